@@ -15,7 +15,10 @@ from shelftag.extraction.loading import DEFAULT_PIPELINE, language_of, load, shi
 from shelftag.extraction.names import brands_by_text, with_names
 from shelftag.pipes.docs import Result, read_result
 from shelftag.pipes.result_pipe import ResultPipe, collection_paused
+from shelftag.pipes.tagger import TaggerPipe
+from shelftag.pipes.values import ValuesPipe
 from shelftag.taggers.decoding import with_doubtful_spans
+from shelftag.taggers.spans import SpanTable
 from shelftag.values.title_records import TitleRecords
 
 CHUNK_SIZE = 1024
@@ -78,6 +81,13 @@ class Extractor:
             results = self._annotated(texts)
         keep_sure(results, self.min_score, self._components)
         return results
+
+    def span_table(self, texts: list[str]) -> SpanTable:
+        """Every span, for a caller that needs few of them as results."""
+        match self._components:
+            case [TaggerPipe() as tagger, ValuesPipe()]:
+                return tagger.span_table(texts)
+        return SpanTable.of(result["spans"] for result in self._annotated(texts))
 
     def _annotated(self, texts: list[str]) -> list[Result]:
         if not all(isinstance(pipe, ResultPipe) for pipe in self._components):

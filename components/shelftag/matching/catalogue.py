@@ -31,7 +31,7 @@ def look_up(
     advance: Callable[[int], object] = lambda count: None,
 ) -> Iterator[Row]:
     """Without a match, `score` and `reason` are about the nearest product, which is the runner-up."""
-    listings, places = matcher.read([*rows, *catalogue], advance)
+    listings, places = matcher.read([*rows, *catalogue], advance=advance)
     scorer = matcher.scorer(listings, as_corpus=True)
     ids_of: dict[int, list[Any]] = defaultdict(list)
     for place, name in sorted(

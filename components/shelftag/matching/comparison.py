@@ -32,9 +32,8 @@ class Comparison:
 
     def __init__(self, listings: Listings, pairs: NDArray[np.integer]) -> None:
         sizes = listings.letter_bounds[pairs + 1] - listings.letter_bounds[pairs]
-        self.swapped = (sizes[:, 0] > sizes[:, 1]) | (
-            (sizes[:, 0] == sizes[:, 1]) & (pairs[:, 0] > pairs[:, 1])
-        )
+        self.swapped, ties = sizes[:, 0] > sizes[:, 1], np.flatnonzero(sizes[:, 0] == sizes[:, 1])
+        self.swapped[ties] = [listings.items[a] > listings.items[b] for a, b in pairs[ties].tolist()]
         self.listings = listings
         self.pairs = np.where(self.swapped[:, None], pairs[:, ::-1], pairs).astype(np.int64, order="C")
         self.states, self.shown, self.gaps = facts.compare_facts(

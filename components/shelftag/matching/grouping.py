@@ -34,7 +34,9 @@ class Grouping:
     ) -> None:
         self.rows, self.prices, self.ignore = rows, prices, matcher.ignore
         self.shops = shops or [""] * len(rows)
-        self._listings, self._places = listings, places = matcher.read(rows, advance)
+        self._listings, self._places = listings, places = matcher.read(
+            rows, with_records=True, advance=advance
+        )
         scorer = matcher.scorer(listings, as_corpus=True)
         named, centrality = cluster(scorer, _stock(places, shops, len(listings)) if shops else None, advance)
         # The title that says most stands for its group, and among those the one likest the others.

@@ -1,29 +1,33 @@
 """Distinct listings, each read once into the flat arrays that comparing them needs."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from shelftag.errors import ShelftagError
 from shelftag.extraction.files import LoadedExtractor
 from shelftag.extraction.workers import map_in_order
 from shelftag.matching.codes import find_codes
-from shelftag.matching.facts import ATTRIBUTES, FACT, facts_of
-from shelftag.matching.words import read_words, spans_of
+from shelftag.matching.facts import ATTRIBUTES, FACT, Fact, facts_of
+from shelftag.matching.words import BRAND, FITS, MODEL, PRODUCT, PROMO, SIZE, read_words, roles_of
 from shelftag.pipes.docs import Result
 from shelftag.pipes.result_pipe import collection_paused
 from shelftag.tables.cells import as_json
+from shelftag.taggers.spans import SpanTable
 from shelftag.text.folding import plain
+from shelftag.values.title_records import TitleRecords
 
 READ_CHARACTERS = 1000
 """The rest of a longer title is not compared, since the cost is the square of the length."""
 _CHUNK = 4096
-_TAGGED = 1024
+_AT_ONCE = 512
 """The results of this many titles stay in the processor's cache while they are read."""
 
 
@@ -45,7 +49,7 @@ class Listing(NamedTuple):
 
 @dataclass
 class Listings:
-    """In sorted order, so that nothing depends on the order of the rows. `bounds` are as in `Tokens`."""
+    """`bounds` are as in `Tokens`."""
 
     items: list[Listing]
     barcodes: NDArray[np.int64]
@@ -58,7 +62,8 @@ class Listings:
     shown: list[str]
     """Each fact in words."""
     records: list[bytes]
-    """As JSON, which takes a quarter of the memory."""
+    """If they were asked for. As JSON, which takes a quarter of the memory."""
+    builder: TitleRecords
 
     def __len__(self) -> int:
         return len(self.items)
@@ -77,20 +82,33 @@ class Listings:
         return orjson.loads(self.records[index])
 
 
+def builder_of(loaded: LoadedExtractor) -> TitleRecords:
+    if (builder := loaded.extractor.title_records) is None:
+        raise ShelftagError(
+            "Matching needs a pipeline that makes records of product titles, such as titles-en."
+        )
+    return builder
+
+
 def read_listings(
     rows: Sequence[Listing],
     loaded: LoadedExtractor,
     ignore: Collection[str] = (),
     *,
+    sort: bool = True,
+    with_records: bool = False,
     workers: int = 1,
     advance: Callable[[int], object] = lambda count: None,
 ) -> tuple[Listings, NDArray[np.int64]]:
-    """The distinct listings, and each row's place among them."""
-    # Rows often come nearly in order, which a set would lose.
-    items = sorted(dict.fromkeys(rows))
+    """The distinct listings, and each row's place among them.
+
+    Once they are sorted, nothing depends on the rows' order. Lone pairs don't need that.
+    """
+    items, places = _distinct(rows, sort)
     chunks = (items[start : start + _CHUNK] for start in range(0, len(items) or 1, _CHUNK))
     parts = []
-    for part in map_in_order(partial(_read, loaded, ignore), chunks, workers if len(items) > _CHUNK else 1):
+    read = partial(_read, loaded, ignore, with_records)
+    for part in map_in_order(read, chunks, workers if len(items) > _CHUNK else 1):
         parts.append(part)
         advance(len(part[1]))
     words, counts, letters, sizes, facts, fact_counts, shown, records = zip(*parts, strict=True)
@@ -105,10 +123,20 @@ def read_listings(
         _bounds(fact_counts),
         list(chain.from_iterable(shown)),
         list(chain.from_iterable(records)),
+        builder_of(loaded),
     )
     listings.words["code"] = find_codes(listings.words, listings.bounds)
-    places = {item: place for place, item in enumerate(items)}
-    return listings, np.array([places[row] for row in rows], np.int64)
+    return listings, places
+
+
+def _distinct(rows: Sequence[Listing], sort: bool) -> tuple[list[Listing], NDArray[np.int64]]:
+    place_of: dict[Listing, int] = {}
+    places = np.array([place_of.setdefault(row, len(place_of)) for row in rows], np.int64)
+    items = list(place_of)
+    if not sort:
+        return items, places
+    order = sorted(range(len(items)), key=items.__getitem__)
+    return list(map(items.__getitem__, order)), np.argsort(order)[places]
 
 
 def _bounds(counts: Iterable[NDArray]) -> NDArray[np.int64]:
@@ -116,24 +144,23 @@ def _bounds(counts: Iterable[NDArray]) -> NDArray[np.int64]:
 
 
 @collection_paused()
-def _read(loaded: LoadedExtractor, ignore: Collection[str], items: list[Listing]) -> tuple[Any, ...]:
-    extractor, texts = loaded.extractor, [item.text for item in items]
-    own_keys = list(builder.own_keys.values()) if (builder := extractor.title_records) else []
-    spans, stated, records = [np.zeros((3, 0), np.int64)], [], []
-    for start in range(0, len(items), _TAGGED):
-        results = extractor(texts[start : start + _TAGGED])
-        for item, result in zip(items[start : start + _TAGGED], results, strict=True):
-            if item.brand:
-                _give_brand(result, item.brand)
-            stated.append(facts_of(result, own_keys))
-            # orjson leaves a kilobyte of slack in each.
-            records.append(memoryview(as_json(result["record"])).tobytes())
-        spans.append(spans_of(results, start))
+def _read(
+    loaded: LoadedExtractor, ignore: Collection[str], with_records: bool, items: list[Listing]
+) -> tuple[Any, ...]:
+    builder, texts = builder_of(loaded), [item.text for item in items]
+    spans = _with_brands(loaded.extractor.span_table(texts), items)
+    own_keys = list(builder.own_keys.values())
+    stated: list[list[Fact]] = []
+    records: list[bytes] = []
+    for results in _results(spans if with_records else _stating(spans), texts):
+        builder.fill(results)
+        stated += map(facts_of, results, repeat(own_keys))
+        records += map(_packed, results, items[len(records) : len(stated)]) if with_records else ()
     if ignore:
         stated = [[fact for fact in facts if ATTRIBUTES[fact.attribute] not in ignore] for facts in stated]
     flat = list(chain.from_iterable(stated))
     return (
-        *read_words(texts, np.hstack(spans), extractor.lang, ignore),
+        *read_words(texts, spans, loaded.extractor.lang, ignore),
         np.frombuffer(b"".join([fact.packed for fact in flat]), FACT),
         np.fromiter(map(len, stated), np.int64, len(stated)),
         [fact.shown for fact in flat],
@@ -141,7 +168,39 @@ def _read(loaded: LoadedExtractor, ignore: Collection[str], items: list[Listing]
     )
 
 
-def _give_brand(result: Result, brand: str) -> None:
-    others = [span for span in result["spans"] if span["start"] >= len(brand) and span["label"] != "BRAND"]
-    result["record"]["brand"] = brand
-    result["spans"] = [{"start": 0, "end": len(brand), "label": "BRAND"}, *others]
+def _with_brands(spans: SpanTable, items: list[Listing]) -> SpanTable:
+    """A given brand opens its listing's text, and is its only one."""
+    lengths = np.fromiter(map(len, map(itemgetter(1), items)), np.int32, len(items))
+    owners = np.flatnonzero(lengths)
+    if not len(owners):
+        return spans
+    given = SpanTable(
+        owners, 0 * owners, lengths[owners], np.full(len(owners), "BRAND", object), np.ones(len(owners))
+    )
+    ends = lengths[spans.owners]
+    spans = SpanTable.joined(
+        [given, spans.only((ends == 0) | ((spans.starts >= ends) & (spans.labels != "BRAND")))]
+    )
+    return spans.only(np.argsort(spans.owners, kind="stable"))
+
+
+def _stating(spans: SpanTable) -> SpanTable:
+    """Those that facts depend on. A product's name says only whether a weight is its own or its load."""
+    roles = roles_of(spans)
+    is_wanted = np.isin(roles, (BRAND, MODEL, FITS, PROMO), invert=True)
+    return spans.only(is_wanted & ((roles != PRODUCT) | np.isin(spans.owners, spans.owners[roles == SIZE])))
+
+
+def _results(spans: SpanTable, texts: list[str]) -> Iterator[list[Result]]:
+    for start in range(0, len(texts), _AT_ONCE):
+        part = spans.only((spans.owners >= start) & (spans.owners < start + _AT_ONCE))
+        own = texts[start : start + _AT_ONCE]
+        found = part._replace(owners=part.owners - start).by_text(own)
+        yield [{"text": text, "spans": spans} for text, spans in zip(own, found, strict=True)]
+
+
+def _packed(result: Result, item: Listing) -> bytes:
+    if item.brand:
+        result["record"]["brand"] = item.brand
+    # orjson leaves a kilobyte of slack in each.
+    return memoryview(as_json(result["record"])).tobytes()

@@ -1,9 +1,10 @@
 """A pipeline, a model and the user's settings: what `match` and `group` both start from."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from shelftag.extraction.files import LoadedExtractor
 from shelftag.extraction.loading import shipped_names
 from shelftag.matching.barcodes import read_barcode
 from shelftag.matching.facts import ATTRIBUTES
-from shelftag.matching.listings import Listing, Listings, read_listings
+from shelftag.matching.listings import Listing, Listings, builder_of, read_listings
 from shelftag.matching.model import Model, shipped_model
 from shelftag.matching.reasons import reasons
 from shelftag.matching.scoring import Scorer, as_scores
@@ -103,19 +104,15 @@ class Matcher:
         self._model = None if model is None else Model.load(model)
         self.loaded = LoadedExtractor(partial(Extractor, pipeline or _pipeline_for(lang), locale=locale))
         self.lang = self.loaded.extractor.lang
-        if self.loaded.extractor.title_records is None:
-            raise ShelftagError(
-                "Matching needs a pipeline that makes records of product titles, such as titles-en."
-            )
+        builder_of(self.loaded)
 
     @property
     def model(self) -> Model:
         return self._model or shipped_model()
 
-    def read(
-        self, rows: Sequence[Listing], advance: Callable[[int], object] = lambda count: None
-    ) -> tuple[Listings, NDArray[np.int64]]:
-        return read_listings(rows, self.loaded, self.ignore, workers=self.workers, advance=advance)
+    def read(self, rows: Sequence[Listing], **options: Any) -> tuple[Listings, NDArray[np.int64]]:
+        """See `read_listings`."""
+        return read_listings(rows, self.loaded, self.ignore, workers=self.workers, **options)
 
     def scorer(self, listings: Listings, *, as_corpus: bool = False) -> Scorer:
         return Scorer(self.model, listings, variants_match=bool(self.ignore), as_corpus=as_corpus)
@@ -132,7 +129,7 @@ class Matcher:
     @collection_paused()
     def match(self, pairs: Sequence[tuple[Listing, Listing]]) -> list[Row]:
         """PAIR_COLUMNS for each pair."""
-        listings, places = self.read([side for pair in pairs for side in pair])
+        listings, places = self.read([side for pair in pairs for side in pair], sort=False)
         scorer = self.scorer(listings)
         return [
             {"score": score, "same": same, "reason": reason}

@@ -1,19 +1,19 @@
 """Titles as flat arrays of plain words, each with the part that it plays."""
 
 from collections.abc import Collection
-from itertools import chain, repeat
-from operator import itemgetter
+from itertools import repeat
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from shelftag.layers.kernels import first_rows, ranges
 from shelftag.matching.facts import key_of
 from shelftag.matching.vocabulary import SORTS, marks_of, sorts_of
-from shelftag.pipes.docs import Result
+from shelftag.taggers.spans import SpanTable
 from shelftag.text.characters import code_points
 from shelftag.text.folding import plain_words
-from shelftag.text.tokenizer import GLUED_BEFORE, Tokens, tokenize
+from shelftag.text.tokenizer import GLUED_BEFORE, tokenize
 
 ROLES = (
     "", "BRAND", "MODEL", "PRODUCT", "FITS", "COLOR", "SIZE", "QUANTITY", "GENDER", "MATERIAL",
@@ -30,7 +30,9 @@ WORD = np.dtype(
         ("letter", "u4"),  # Where it starts among its title's letters.
         ("rarity", "f4"),
         ("length", "u2"),
-        ("offset", "u2"),  # Where it starts in the title as written.
+        ("offset", "u2"),  # Where it, or what it is glued to, starts in the title as written.
+        ("span_start", "u2"),
+        ("span_end", "u2"),
         ("role", "u1"),
         ("sort", "u1"),
         ("code", "u1"),  # How many words the model code has that starts here.
@@ -45,7 +47,7 @@ _JOINTS = list(b"-.,'_")
 _UNMARKED = 1 << 8
 
 
-def read_words(texts: list[str], spans: NDArray, lang: str, ignore: Collection[str]) -> tuple[NDArray, ...]:
+def read_words(texts: list[str], spans: SpanTable, lang: str, ignore: Collection[str]) -> tuple[NDArray, ...]:
     """The words, how many each title has, their letters end to end, and how many each title has."""
     tokens = tokenize(texts)
     types, examples = _types(tokens.keys)
@@ -60,7 +62,8 @@ def read_words(texts: list[str], spans: NDArray, lang: str, ignore: Collection[s
     words = np.zeros(len(tokens), WORD)
     words["key"] = np.fromiter(map(key_of, spelt), np.uint32, len(spelt))[types]
     words["length"], words["marks"] = lengths[types], marks[types]
-    words["role"], words["offset"] = _roles(tokens, spans), tokens.starts
+    words["offset"] = tokens.starts
+    _give_roles(words, tokens.owners, *spans[:3], roles_of(spans))
     loose, exact = sorts_of(spelt, marks, lang)
     has_marks = np.bincount(tokens.owners, words["marks"], len(texts)) > 0
     words["sort"] = np.where(has_marks[tokens.owners], exact[types], loose[types])
@@ -83,6 +86,7 @@ def read_words(texts: list[str], spans: NDArray, lang: str, ignore: Collection[s
     is_standard[1:] |= is_standard[:-1] & (words["sort"][1:] == NUMBER) & (owners[1:] == owners[:-1])
     words["role"][is_standard & np.isin(words["role"], (BRAND, MODEL))] = NO_ROLE
 
+    words["offset"] = words["offset"][np.maximum.accumulate(np.arange(len(words)) * ~words["glued"])]
     counts = np.bincount(owners, minlength=len(texts))
     sizes = np.bincount(owners, words["length"], len(texts)).astype(np.int64)
     words["letter"] = first_rows(lengths[types]) - first_rows(sizes)[owners]
@@ -98,22 +102,20 @@ def _types(keys: NDArray) -> tuple[NDArray, NDArray]:
     return types, examples
 
 
-def spans_of(results: list[Result], first: int) -> NDArray[np.int64]:
-    """Rows of starts, ends and roles. An offset also holds its title's number, counted from `first`."""
-    by_title = [result["spans"] for result in results]
-    spans = list(chain.from_iterable(by_title))
-    roles = map(_ROLE_OF.get, map(itemgetter("label"), spans), repeat(NO_ROLE))
-    values = chain(map(itemgetter("start"), spans), map(itemgetter("end"), spans), roles)
-    rows = np.fromiter(values, np.int64, 3 * len(spans)).reshape(3, -1)
-    rows[:2] += np.repeat(np.arange(first, first + len(results)) << 20, list(map(len, by_title)))
-    return rows
+def roles_of(spans: SpanTable) -> NDArray[np.uint8]:
+    return np.frombuffer(bytes(map(_ROLE_OF.get, spans.labels.tolist(), repeat(NO_ROLE))), np.uint8)
 
 
-def _roles(tokens: Tokens, spans: NDArray) -> NDArray[np.uint8]:
-    starts, ends, roles = np.hstack([[[-1], [-1], [NO_ROLE]], spans])
-    places = tokens.owners << 20 | tokens.starts
-    inside = np.searchsorted(starts, places, "right") - 1
-    return np.where(places < ends[inside], roles[inside], NO_ROLE)
+@njit(cache=True)
+def _give_roles(
+    words: NDArray, titles: NDArray, owners: NDArray, starts: NDArray, ends: NDArray, roles: NDArray
+) -> None:
+    span = 0
+    for place, word in enumerate(words):
+        while span < len(owners) and (owners[span], ends[span]) <= (titles[place], word.offset):
+            span += 1
+        if span < len(owners) and owners[span] == titles[place] and starts[span] <= word.offset:
+            word.role, word.span_start, word.span_end = roles[span], starts[span], ends[span]
 
 
 def _ignored(words: NDArray, ignore: Collection[str]) -> NDArray[np.bool_]:

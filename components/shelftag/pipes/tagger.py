@@ -17,10 +17,10 @@ from shelftag.pipes.trainable import TrainableResultPipe
 from shelftag.pipes.vectors import TableVectors
 from shelftag.taggers.inputs import Evidence
 from shelftag.taggers.lessons import Lessons
-from shelftag.taggers.neural import NeuralTagger
+from shelftag.taggers.neural import NeuralTagger, span_table
 from shelftag.taggers.rules.favouring import favouring
 from shelftag.taggers.rules.names import Names
-from shelftag.taggers.spans import Span
+from shelftag.taggers.spans import Span, SpanTable
 from shelftag.taggers.warm_start import start_from
 from shelftag.text.noise import Noise
 from shelftag.vectors.table import VectorTable
@@ -70,7 +70,10 @@ class TaggerPipe(SpanPipe, TrainableResultPipe):
         self.tagger.names = Names(self.vocab.lang or "xx", self.names.lists).plus({label: names}, self.labels)
 
     def find_spans(self, texts: list[str]) -> list[list[Span]]:
-        return self.tagger.find_spans(texts)
+        return self.span_table(texts).by_text(texts)
+
+    def span_table(self, texts: list[str]) -> SpanTable:
+        return span_table(favouring(self.tagger, self.names), texts)
 
     def initialize(
         self,

@@ -17,9 +17,8 @@ from shelftag.taggers.inputs import Evidence, Inputs
 from shelftag.taggers.labelled import Labelled, allowed_tags
 from shelftag.taggers.lessons import Lessons
 from shelftag.taggers.network import initialize_network
-from shelftag.taggers.rules.favouring import favouring
 from shelftag.taggers.rules.names import Names
-from shelftag.taggers.spans import Span
+from shelftag.taggers.spans import Span, SpanTable
 from shelftag.text.batches import text_batches
 from shelftag.text.noise import Noise
 from shelftag.text.tokenizer import SPACINGS, Tokens, tokenize
@@ -63,9 +62,6 @@ class NeuralTagger:
         if not self.labels:
             raise ShelftagError("This tagger has no weights. Train it, or load a trained pipeline.")
         return self.model.predict(self.inputs(tokens)).softened(self.temperature)
-
-    def find_spans(self, texts: Sequence[str]) -> list[list[Span]]:
-        return find_spans(favouring(self, self.names), texts)
 
     def learn(self, rows: Sequence[Labelled], dropout: float) -> float:
         """Add the gradient of the rows' mean loss, and return that loss."""
@@ -115,15 +111,18 @@ class NeuralTagger:
 
 
 def find_spans(tagger: Any, texts: Sequence[str]) -> list[list[Span]]:
+    return span_table(tagger, texts).by_text(texts)
+
+
+def span_table(tagger: Any, texts: Sequence[str]) -> SpanTable:
     """With any tagger that has `lattice` and `labels`. Viterbi decodes it, unless `best_path` is false."""
     decode = best_path_spans if getattr(tagger, "best_path", True) else likely_spans
-    found: list[list[Span]] = []
+    tables, first_text = [], 0
     for tokens in token_batches(texts):
         if len(tokens):
-            found += decode(tagger.lattice(tokens)).by_text(tokens, tagger.labels)
-        else:
-            found += [[] for _ in tokens.texts]
-    return found
+            tables.append(decode(tagger.lattice(tokens)).table(tokens, tagger.labels, first_text))
+        first_text += len(tokens.texts)
+    return SpanTable.joined(tables)
 
 
 def token_batches(texts: Sequence[str]) -> Iterator[Tokens]:

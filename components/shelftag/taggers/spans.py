@@ -1,7 +1,7 @@
-"""Spans over tokens, and the dicts that they become in a result."""
+"""Spans over tokens, over characters, and as the dicts of a result."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,49 @@ Span = dict[str, Any]
 """start, end, label, text, score and value, as in a result."""
 
 
+class SpanTable(NamedTuple):
+    """The spans of several texts, in order, one entry each. A dict costs as much as tagging a token."""
+
+    owners: NDArray[np.integer]
+    starts: NDArray[np.integer]
+    ends: NDArray[np.integer]
+    labels: NDArray[np.object_]
+    scores: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, by_text: Iterable[list[Span]]) -> Self:
+        """A span with no score counts as sure."""
+        rows = [
+            (owner, span["start"], span["end"], span["label"], span.get("score") or 1)
+            for owner, spans in enumerate(by_text)
+            for span in spans
+        ]
+        columns = np.array(rows, "i8, i4, i4, O, f8")
+        return cls(*(columns[name] for name in columns.dtype.names or ()))
+
+    @classmethod
+    def joined(cls, tables: Sequence["SpanTable"]) -> Self:
+        return cls(*map(np.concatenate, zip(*tables, strict=True))) if tables else cls.of([])
+
+    def only(self, chosen: NDArray) -> Self:
+        return type(self)(*(column[chosen] for column in self))
+
+    def by_text(self, texts: Sequence[str]) -> list[list[Span]]:
+        found: list[list[Span]] = [[] for _ in texts]
+        for owner, start, end, label, score in zip(*(column.tolist() for column in self), strict=True):
+            found[owner].append(
+                {
+                    "start": start,
+                    "end": end,
+                    "label": label,
+                    "text": texts[owner][start:end],
+                    "score": score,
+                    "value": None,
+                }
+            )
+        return found
+
+
 class TokenSpans(NamedTuple):
     """Spans in the order of their tokens, one entry each."""
 
@@ -20,29 +63,14 @@ class TokenSpans(NamedTuple):
     labels: NDArray[np.integer]
     scores: NDArray[np.floating]
 
-    def by_text(self, tokens: Tokens, names: Sequence[str]) -> list[list[Span]]:
-        texts = tokens.texts
-        found: list[list[Span]] = [[] for _ in texts]
-        scores = self.scores.astype(np.float64).round(4)
-        columns = (
-            tokens.owners[self.firsts],
+    def table(self, tokens: Tokens, names: Sequence[str], first_text: int = 0) -> SpanTable:
+        return SpanTable(
+            tokens.owners[self.firsts] + first_text,
             tokens.starts[self.firsts],
             tokens.ends[self.lasts],
-            self.labels,
-            scores,
+            np.array(names, object)[self.labels],
+            self.scores.astype(np.float64).round(4),
         )
-        for owner, start, end, label, score in zip(*(column.tolist() for column in columns), strict=True):
-            found[owner].append(
-                {
-                    "start": start,
-                    "end": end,
-                    "label": names[label],
-                    "text": texts[owner][start:end],
-                    "score": score,
-                    "value": None,
-                }
-            )
-        return found
 
 
 def spans_of_tags(tags: NDArray[np.integer]) -> TokenSpans:

@@ -41,7 +41,9 @@ def _evaluator(tagger: Any, dev: Sequence[Labelled]) -> Callable[[_Decoder, floa
         found = (
             {"spans": spans}
             for tokens, lattice in batches
-            for spans in decode(lattice.softened(temperature)).by_text(tokens, tagger.labels)
+            for spans in decode(lattice.softened(temperature))
+            .table(tokens, tagger.labels)
+            .by_text(tokens.texts)
         )
         return Evaluation.of(dev, found)
 
