@@ -62,6 +62,7 @@ def test_each_file_is_a_shop(run):
         ("price_gbp", "2", ["--price", "price_gbp"], "GBP"),
         ("price", "2", ["--currency", "gbp"], "GBP"),
         ("price", "2", [], None),
+        ("Price (p)", "200", [], "GBP"),
         ("price", "$2", ["--currency", "CAD"], "CAD"),
         ("Price ($)", "2", ["--currency", "GBP"], "$"),
         ("Price (£)", "2 EUR", [], "EUR"),
@@ -104,6 +105,20 @@ def test_barcode_columns_may_have_other_names_in_other_files(run):
     assert [row["group"] for row in run("group", "a.csv", "b.csv", "--barcode-column", "code")[1]] == [1, 1]
 
 
+def test_rounded_barcodes_and_empty_ids_are_explained(run):
+    Path("a.csv").write_text("title;barcode\nAcme mug;5,00016E+12\nZed kettle;\n")
+    Path("pairs.csv").write_text("left,right,left_ean,right_ean\nmug,mug,5.00016E+12,\n")
+    assert "ids with --id" in run("match", "a.csv", "--against", "a.csv")[2]
+    assert "rounded, such as 5,00016E+12" in run("group", "a.csv", "--barcode", "barcode")[2]
+    assert "rounded, such as 5.00016E+12" in run("match", "pairs.csv", "--barcode", "ean")[2]
+
+
+def test_pairs_in_another_language_get_a_hint(run):
+    Path("pairs.csv").write_text("left,right\nDoğuş Çay 1 kg,Doğuş Siyah Çay 1 kg\n", encoding="utf-8")
+    assert "give --lang tr." in run("match", "pairs.csv")[2]
+    assert "English" not in run("match", "pairs.csv", "--lang", "tr")[2]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -125,6 +140,8 @@ PROBE = """<iframe src="page.html" width="400"></iframe><pre></pre><script>onloa
 const page = frames[0].document, all = selector => [...page.querySelectorAll(selector)];
 document.querySelector("pre").textContent = JSON.stringify({
   spreads: all(".spread").map(line => line.innerText),
+  written: all(".written").map(cell => cell.innerText),
+  weight: all(".record > span").map(field => field.innerText).filter(text => /^(weight|total)/.test(text)),
   titles: all(".product h3").map(title => title.innerText),
   marked: all(".listings tr")
     .filter(row => frames[0].getComputedStyle(row).backgroundColor != "rgba(0, 0, 0, 0)")
@@ -135,7 +152,10 @@ document.querySelector("pre").textContent = JSON.stringify({
 @pytest.mark.skipif(shutil.which("chromium") is None, reason="needs chromium")
 def test_the_page_in_a_browser(run, tmp_path):
     title = "Acme <img src=x> Ketchup 500 g"
-    Path("in.csv").write_text(f"title,shop,price\n{title},a,3 GBP\n{title},b,2 GBP\n{title},c,1 EUR\n")
+    Path("in.csv").write_text(
+        f"title,shop,price\n{title},a,3 GBP\n{title},b,Was £4 now £2 & <img\n{title},c,1 EUR\n",
+        encoding="utf-8",
+    )
     assert run("group", "in.csv", "--shop", "shop", "--price", "price", "-o", "page.html")[0] == 0
     Path("probe.html").write_text(PROBE)
     options = (
@@ -148,6 +168,8 @@ def test_the_page_in_a_browser(run, tmp_path):
     seen = json.loads(html.unescape(dom.partition("<pre>")[2].partition("</pre>")[0]))
     assert seen == {
         "spreads": ["Lowest 2.00 GBP at b · median 2.50 GBP · highest 3.00 GBP"],
+        "written": ["Was £4 now £2 & <img"],
+        "weight": ["weight 500 g"],
         "titles": [title],
         "marked": ["b"],
         "images": 0,

@@ -34,6 +34,7 @@ def group(
     encoding: Encoding = None,
 ) -> None:
     """Give the listings of each product one group id, and compare their prices."""
+    from shelftag.matching.columns import price_cells
     from shelftag.matching.files import group_tables, grouped_rows
     from shelftag.matching.matcher import Matcher
     from shelftag.matching.sources import Reading
@@ -53,7 +54,7 @@ def group(
     with progress("Grouping", sum(table.size or 0 for table in tables) or None) as advance:
         grouping = group_tables(matcher, reading, tables, shop, price, advance, currency)
     if output is not None and is_page(output):
-        write_groups_page(output, grouping)
+        write_groups_page(output, grouping, price_cells(tables, price) if price else ())
     elif writer.limit is not None:
         write_rows(listings_to_read(grouping, writer), output, writer)
     else:

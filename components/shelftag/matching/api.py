@@ -12,7 +12,7 @@ from shelftag.matching.catalogue import look_up
 from shelftag.matching.grouping import Grouping
 from shelftag.matching.listings import Listing
 from shelftag.matching.matcher import Matcher, check_training, listing_of, read_label
-from shelftag.matching.prices import read_prices
+from shelftag.matching.prices import column_currency, read_prices
 from shelftag.pipes.result_pipe import collection_paused
 from shelftag.tables.cells import Row, as_json, as_text
 
@@ -62,17 +62,20 @@ def group(
     ignore: str | Iterable[str] = (),
     lang: str | None = None,
     locale: str | None = None,
+    currency: str | None = None,
     workers: int = 1,
 ) -> list[Row]:
     """`group`, `group_size`, `group_title`, `score` and the merged `record` for each item, in order.
 
     An item is a title, or a dict with `title` and any of `shop`, `price`, `currency`, `brand` and `barcode`.
+    `currency`, such as "GBP", is that of prices which leave theirs open.
     """
+    usual = column_currency("", currency, locale)
     matcher = Matcher(pipeline, lang=lang, locale=locale, model=model, ignore=ignore, workers=workers)
     rows = [item if isinstance(item, Mapping) else {"title": item} for item in _many(items)]
     shops, prices = [as_text(row.get("shop")).strip() for row in rows], None
     if any("price" in row for row in rows):
-        stated = (row.get("currency") for row in rows)
+        stated = (as_text(row.get("currency")).strip() or usual for row in rows)
         prices = read_prices([row.get("price") for row in rows], stated, shops, matcher.lang, locale)
     grouping = Grouping(matcher, list(map(_listing, rows)), shops if any(shops) else None, prices)
     # A group's rows share one record, and each result gets a copy of its own.

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shelftag.errors import ShelftagError
-from shelftag.matching.prices import Price, column_currency, read_prices
+from shelftag.matching.prices import Price, column_currency, column_scale, read_prices
 from shelftag.tables.cells import Row, as_text, free_names
 from shelftag.tables.conventions import find_column
 from shelftag.tables.table import Table
@@ -32,7 +32,10 @@ def catalogue_ids(table: Table, chosen: str | None) -> tuple[list[Any], Any]:
     for chunk in table.chunks():
         for line, row, text in zip(*chunk, strict=True):
             if text.strip() and not as_text(row.get(column)).strip():
-                raise ShelftagError(f"{table.where(line)}: {column!r} is empty. Give every product an id.")
+                raise ShelftagError(
+                    f"{table.where(line)}: {column!r} is empty. Give every product an id, "
+                    "or name another column of ids with --id."
+                )
             ids.append(row.get(column))
     return ids, table.kinds[column]
 
@@ -52,6 +55,15 @@ def shops_in(tables: Sequence[Table], chosen: str | None) -> list[str] | None:
     ]
 
 
+def _price_columns(tables: Sequence[Table], chosen: str) -> Iterator[tuple[Table, str]]:
+    for table, found in zip(tables, columns_in(tables, chosen, "price", "--price"), strict=True):
+        yield table, found or table.column(chosen, "price", "--price")
+
+
+def price_cells(tables: Sequence[Table], chosen: str) -> list[Any]:
+    return [cell for table, column in _price_columns(tables, chosen) for cell in cells(table, column)]
+
+
 def prices_in(
     tables: Sequence[Table],
     chosen: str,
@@ -63,15 +75,12 @@ def prices_in(
     """A bare number is in the currency of the cell beside it, or of its heading, or else in `usual`."""
     prices: list[Price | None] = []
     log = logging.getLogger(__name__)
-    for table, found in zip(tables, columns_in(tables, chosen, "price", "--price"), strict=True):
-        column, currency = found or table.column(chosen, "price", "--price"), table.find("currency") or ""
-        default = column_currency(column, usual, locale)
+    for table, column in _price_columns(tables, chosen):
+        currency, default = table.find("currency") or "", column_currency(column, usual, locale)
         rows = [(row.get(column), row.get(currency) or default) for _, row in table.rows()]
         sellers = shops[len(prices) : len(prices) + len(rows)] if shops else [""] * len(rows)
-        own = read_prices([cell for cell, _ in rows], (stated for _, stated in rows), sellers, lang, locale)
-        if missing := own.count(None):
-            log.warning(f"{table.name}: {missing:,} of {len(own):,} rows have no price, and aren't compared.")
-        prices += own
+        written, stated = [cell for cell, _ in rows], (stated for _, stated in rows)
+        prices += read_prices(written, stated, sellers, lang, locale, table.name, column_scale(column))
     if len(kinds := {price.currency for price in prices if price}) > 1:
         listed = ", ".join(sorted(kind or "none stated" for kind in kinds)[:10])
         is_open = not all(kind and kind.isupper() for kind in kinds)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shelftag.errors import ShelftagError
-from shelftag.matching.columns import columns_in
+from shelftag.matching.barcodes import warn_of_rounding
+from shelftag.matching.columns import cells, columns_in
 from shelftag.matching.listings import Listing
 from shelftag.matching.matcher import listing_of, read_label
 from shelftag.tables.cells import Row, as_text
@@ -58,7 +59,9 @@ class Reading:
             ]
             for table, brand, barcode in zip(tables, brands, barcodes, strict=True)
         ]
-        for table, listings in zip(tables, found, strict=True):
+        for table, barcode, listings in zip(tables, barcodes, found, strict=True):
+            if barcode:
+                warn_of_rounding(table.name, cells(table, barcode))
             warn_of_language(table.name, [listing.title for listing in listings], self.lang, "--lang {}")
         return found
 
@@ -78,7 +81,12 @@ class Reading:
             [table.column(side), _sided(table, side, self.brand), _sided(table, side, self.barcode)]
             for side in ("left", "right")
         )
-        for chunk in table.chunks(16_384):
+        barcodes = list(filter(None, (left[2], right[2])))
+        for number, chunk in enumerate(table.chunks(16_384)):
+            if number == 0:
+                warn_of_language(table.name, chunk.texts, self.lang, "--lang {}")
+            if warn_of_rounding(table.name, (row.get(name) for name in barcodes for row in chunk.rows)):
+                barcodes = []
             sides = ([listing_of(*map(row.get, names)) for row in chunk.rows] for names in (left, right))  # type: ignore[arg-type]
             yield chunk.lines, chunk.rows, list(zip(*sides, strict=True))
 

@@ -1,7 +1,7 @@
 """`shelftag group` for people: each product's listings, and with prices where it is cheapest."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -10,17 +10,24 @@ from typing import Any
 import numpy as np
 
 from shelftag.matching.grouping import Grouping
+from shelftag.matching.prices import is_plain
 from shelftag.reports.page_writers import SHOWN_ROWS, Shown
 from shelftag.reports.pages import write_page
-from shelftag.tables.cells import Row
+from shelftag.tables.cells import Row, as_text
 from shelftag.tables.writers.base import Layout, Writer
 
 _CHEAPEST_SHOPS = 8
+_LONGEST_CELL = 200
+_NAMES = {"colors": "colours", "promos": "promotions"}
+_UNITS = {"weight_g": ("weight", "g"), "volume_ml": ("volume", "ml")}
+# "age" says the same in words.
+_UNSHOWN = ("min_age_months", "max_age_months")
 
 
-def write_groups_page(path: Path, grouping: Grouping) -> None:
+def write_groups_page(path: Path, grouping: Grouping, price_cells: Sequence[object] = ()) -> None:
+    """A price's cell is shown as written where it has more than an amount."""
     sizes, shown = grouping.sizes, Shown()
-    products = _products(grouping, shown)
+    products = _products(grouping, shown, price_cells)
     compared = [product for product in products if product["group_size"] > 1]
     wins = Counter(shop for product in compared for shop in product["cheapest"] if shop)
     write_page(
@@ -35,6 +42,7 @@ def write_groups_page(path: Path, grouping: Grouping) -> None:
         has_prices=grouping.prices is not None,
         has_shops=any(grouping.shops),
         money=_money,
+        in_words=_in_words,
     )
     shown.report()
 
@@ -56,12 +64,12 @@ def _to_read(row: Row) -> Row:
     }
 
 
-def _products(grouping: Grouping, shown: Shown) -> list[dict[str, Any]]:
+def _products(grouping: Grouping, shown: Shown, price_cells: Sequence[object] = ()) -> list[dict[str, Any]]:
     """Those in several shops come first, and among them those with the widest spread of prices."""
     products = []
     for group in np.argsort(-grouping.sizes[1:], kind="stable") + 1:
         before = len(shown.rows)
-        shown.add([_listing(grouping, row) for row in grouping.members(group)[:SHOWN_ROWS]])
+        shown.add([_listing(grouping, row, price_cells) for row in grouping.members(group)[:SHOWN_ROWS]])
         if len(shown.rows) == before:
             break
         products.append(_product(shown.rows[before:]))
@@ -69,8 +77,22 @@ def _products(grouping: Grouping, shown: Shown) -> list[dict[str, Any]]:
     return sorted(products, key=lambda product: (not product["in_several_shops"], -product["saving"]))
 
 
-def _listing(grouping: Grouping, row: int) -> Row:
-    return grouping.result(row) | {"title": grouping.rows[row].title, "shop": grouping.shops[row]}
+def _listing(grouping: Grouping, row: int, price_cells: Sequence[object]) -> Row:
+    written = "" if not price_cells or is_plain(price_cells[row]) else as_text(price_cells[row])
+    own = {"title": grouping.rows[row].title, "shop": grouping.shops[row], "written": written[:_LONGEST_CELL]}
+    return grouping.result(row) | own
+
+
+def _in_words(record: Row) -> Row:
+    """A record under names for people, without a total that repeats its weight or volume."""
+    shown = {}
+    for key, value in record.items():
+        if key in _UNITS:
+            name, unit = _UNITS[key]
+            shown[name] = value and {"amount": value, "unit": unit}
+        elif key not in _UNSHOWN and not (key == "total" and value in shown.values()):
+            shown[_NAMES.get(key, key.replace("_", " "))] = value
+    return shown
 
 
 def _product(listings: list[Row]) -> dict[str, Any]:

@@ -24,6 +24,8 @@ _PLUS_BEFORE, _PLUS_AFTER = re.compile(r"\d\w{0,4} ?\+ ?$"), re.compile(r" ?\+ ?
 _SIGNS = frozenset("xX×*ｘ✕+;&")
 _NEARBY = 16
 _HEAVY = 5000
+# More grams than one tea bag or capsule has, and the most that a title boasts of a nutrient.
+_LIGHT, _NUTRIENT = 30, 40
 # A label rounds: 16 oz is 454 g, or 450 g.
 _SAME = 1.06
 
@@ -32,6 +34,11 @@ class Contents:
     def __init__(self, lang: str) -> None:
         self._grammar, self._loads = words(lang, "grammar"), words(lang, "loads")
         self._each = tuple(phrase for phrase, role in self._grammar.keys.items() if role == "each")
+        self._counts = words(lang, "counts")
+        firsts = {
+            phrase.split()[0] for phrase, key in self._loads.keys.items() if key in ("part", "nutrient")
+        }
+        self._may_be_part = re.compile("|".join(map(re.escape, sorted(firsts)))).search
         self._sorts = Memo(self._sort_of)
 
     def fill(
@@ -54,9 +61,12 @@ class Contents:
         times = _stated_times(text, sizes, counts)
         if times is None:
             quantity = record["quantity"]
-            times = (
-                1 if not counts or quantity == 1 else quantity and self._says_each(text, sizes) and quantity
-            )
+            if not counts or quantity == 1:
+                times = int(not self._is_part(text, sizes))
+            elif quantity and self._says_each(text, sizes):
+                times = quantity
+            else:
+                times = int(self._is_of_all(record, text, content, counts))
         elif times and not counts:
             record["quantity"] = times
         elif times != record["quantity"]:
@@ -83,8 +93,8 @@ class Contents:
     def _is_load(self, record: dict[str, Any], text: str, found: Found) -> bool:
         start, end, reading = found
         if reading.detail.amount in BANDS:
-            return "radio" in self._loads.find(fold(text[max(start - 100, 0) : end + 100]))
-        nearby = text[max(start - 24, 0) : end + 24]
+            return "radio" in self._loads.find(fold(_words_in(text, start - 100, end + 100)))
+        nearby = _words_in(text, start - 24, end + 24)
         if reading.detail.amount >= _HEAVY and "limit" in self._loads.find(fold(nearby)):
             return self._sorts[record["product"] or ""] != "supply"
         return self._sorts[record["product"] or text[:200]] == "load"
@@ -94,15 +104,56 @@ class Contents:
         found = self._loads.find(name.lower() if name.isascii() else fold(name))
         return next((sort for sort in ("supply", "load", "vessel") if sort in found), None)
 
+    def _is_part(self, text: str, sizes: tuple[Found, ...]) -> bool:
+        """Whether a size with no count is still not all that is sold."""
+        (_, end, reading), last = sizes[0], sizes[-1]
+        if len(sizes) > 1 and reading.shown == last[2].shown:
+            # "Shampoo 400ml & Conditioner 400ml".
+            between = fold(text[end : last[0]][:200])
+            if "&" in between or "+" in between or "and" in self._grammar.find(between):
+                return True
+        folded = text[:300].lower() if text.isascii() else fold(text[:300])
+        if not self._may_be_part(folded):
+            return False
+        is_nutrient = self._loads.starts(fold(text[end : end + 24])) == "nutrient"
+        return "part" in self._loads.find(folded) or (is_nutrient and reading.detail.amount <= _NUTRIENT)
+
+    def _is_of_all(
+        self, record: dict[str, Any], text: str, content: Content, counts: tuple[Found, ...]
+    ) -> bool:
+        """No tea bag weighs 500 g, so that is the weight of all 160."""
+        if (
+            len(counts) > 1
+            or content.unit != "g"
+            or content.amount < _LIGHT
+            or (record["quantity"] or 0) < 10
+        ):
+            return False
+        start, end, reading = counts[0]
+        name = text[start:end] if reading.detail == "content" else record["product"] or ""
+        if reading.detail not in ("content", None) or "content" not in self._counts.find(fold(name)):
+            return False
+        return "light" in self._loads.find(fold(name))
+
     def _says_each(self, text: str, sizes: tuple[Found, ...]) -> bool:
         for start, end, _ in sizes:
-            before, after = text[max(start - _NEARBY, 0) : start], text[end : end + _NEARBY]
+            before, after = _words_in(text, start - _NEARBY, start), text[end : end + _NEARBY]
             nearby = f"{before} {after}"
             if not any(map((nearby.lower() if nearby.isascii() else fold(nearby)).__contains__, self._each)):
                 continue
             if self._grammar.starts(fold(after)) == "each" or "each" in self._grammar.find(fold(before)):
                 return True
         return False
+
+
+def _words_in(text: str, start: int, end: int) -> str:
+    """A stretch of text widened to whole words, since the end of "Tea" is "ea", for "each"."""
+    start = max(start, 0)
+    while start and text[start - 1].isalpha() and end - start < 300:
+        start -= 1
+    while 0 < end < len(text) and text[end - 1 : end + 1].isalpha() and end - start < 300:
+        end += 1
+    return text[start:end]
 
 
 def _quantity(text: str, counts: tuple[Found, ...]) -> int | None:

@@ -13,19 +13,26 @@ _WORDS = {"all", "top", "try", "cup", "mad", "pen", "bob", "sos", "gel", "mop", 
 
 class Currencies:
     def __init__(self, lang: str | None, locale: str | None) -> None:
-        self._local = _local_currency(locale)
+        self.local = _local_currency(locale)
         self.meanings: dict[str, list[str]] = {code.lower(): [code] for code in _iso_codes()}
         self.scales: dict[str, str] = {}
+        self.cents: dict[str, str] = {}
+        """Each name of a hundredth, with the sign of its currency, or "" if many have it."""
+        spoken = lang or (parse_locale(locale).language if locale else None)
         for language in [lang] if lang else languages():
             for sign, key in word_list(language, "money").items():
                 for spelling in (fold(sign), plain(sign) if len(sign) > 2 else fold(sign)):
-                    if key.isupper():
+                    if key.startswith("cent"):
+                        # "kr" is a kuruş only in Turkish.
+                        if language == spoken or spelling not in self.meanings:
+                            self.cents[spelling] = key.removeprefix("cent").strip()
+                    elif key.isupper():
                         self.meanings[spelling] = key.split()
                     else:
                         self.scales[spelling] = key
-        if locale and self._local:
-            own = parse_locale(locale).currency_symbols.get(self._local, self._local)
-            self.meanings.setdefault(fold(own), [self._local])
+        if locale and self.local:
+            own = parse_locale(locale).currency_symbols.get(self.local, self.local)
+            self.meanings.setdefault(fold(own), [self.local])
         self._longest = max(map(len, self.meanings))
 
     def around(self, before: str, after: str, text: str) -> list[str]:
@@ -51,10 +58,18 @@ class Currencies:
         for choice in choices:
             if len(choice) == 1:
                 return choice[0]
-        return self._local if any(self._local in choice for choice in choices) else None
+        return self.local if any(self.local in choice for choice in choices) else None
 
 
 currencies = lru_cache(maxsize=16)(Currencies)
+
+
+@lru_cache(maxsize=1000)
+def decimals(currency: str | None) -> int:
+    """How many a price in this currency has: 0 for the đồng, and 3 where a thousandth is a coin."""
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency) if currency else 2
 
 
 def _is_code(word: str, text: str) -> bool:
