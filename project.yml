@@ -166,14 +166,9 @@ commands:
       - shelftag study configs/studies/reviews.yml --data "${vars.data}" -o corpus/studies/reviews
 
   - name: train-matching
-    help: Rebuild the shipped matching model from the train files of the data folder's labelled pairs.
+    help: Rebuild the shipped matching model from assets/matching and the data folder.
     script:
-      - >-
-        shelftag match --general --save components/shelftag/matching/shipped/model.npz
-        --train "${vars.data}/matching/abt-buy/train.jsonl.gz"
-        --train "${vars.data}/matching/amazon-google/train.jsonl.gz"
-        --train "${vars.data}/matching/walmart-amazon/train.jsonl.gz"
-        --train "${vars.data}/matching/wdc-products/train.jsonl.gz"
+      - shelftag fit-matcher "${vars.data}" assets/matching -o components/shelftag/matching/shipped/model.npz
 
   - name: corpus
     help: Make the train, dev and pool files from the data folder.

@@ -1,7 +1,7 @@
 """Accuracy and speed of `match` and `group`, beside Splink: `python benchmarks/matching.py DATA [PART...]`.
 
-The parts are trained, left-out, against, pricerunner, pairs and scale. Splink needs `pip install splink`.
-Times are CPU seconds on one core.
+The parts are trained, left-out, held-out, against, pricerunner, pairs and scale. Splink needs
+`pip install splink`. Times are CPU seconds on one core.
 """
 
 import argparse
@@ -16,15 +16,20 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 import shelftag
+from shelftag.matching import shipping
 from shelftag.matching.matcher import Matcher, listing_of
 
 TARGETS = {"abt-buy": 93, "amazon-google": 75, "walmart-amazon": 78, "wdc-products": 72}
+ASSETS = Path(__file__).parents[1] / "assets" / "matching"
 
 
 def read(path: Path) -> list[dict]:
@@ -50,10 +55,10 @@ def score(matcher: Matcher, pairs: list[dict]) -> str:
     return f"{f1((same & labels).sum(), same.sum(), labels.sum())}, calibration error {error:.3f}"
 
 
-def fitted(pairs: list[dict], general: bool = False) -> Matcher:
+def fitted(pairs: list[dict]) -> Matcher:
     matcher = Matcher()
     examples = [(listing_of(pair["left"]), listing_of(pair["right"]), bool(pair["match"])) for pair in pairs]
-    matcher.train(examples, general=general)
+    matcher.train(examples)
     return matcher
 
 
@@ -68,10 +73,43 @@ def trained(data: Path) -> None:
         print(f"  shipped model: {score(Matcher(), dev)}")
 
 
+@contextmanager
+def shipped_without(data: Path, is_left_out: Callable[[shipping.Example], bool]) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        examples = [example for example in shipping.examples_in(data, ASSETS) if not is_left_out(example)]
+        shipping.build(examples, data).save(path := Path(folder, "model.npz"))
+        yield path
+
+
 def left_out(data: Path) -> None:
     for name in TARGETS:
-        train = [pair for other in TARGETS if other != name for pair in pairs_of(data, other, "train")]
-        print(f"{name}, shipped recipe without it: {score(fitted(train, True), pairs_of(data, name, 'dev'))}")
+        with shipped_without(data, lambda example, name=name: example.source == name) as model:
+            found = score(Matcher(model=model), pairs_of(data, name, "dev"))
+        print(f"{name}, shipped recipe without it: {found}")
+
+
+def held_out(data: Path) -> None:
+    """A quarter of the model-labelled families and pool pairs, by the shipped recipe without them."""
+
+    def is_held(example: shipping.Example) -> bool:
+        return example.fold == 0 and example.source not in TARGETS
+
+    held = list(filter(is_held, shipping.examples_in(data, ASSETS)))
+    with shipped_without(data, is_held) as model:
+        for lang in shipping.LANGUAGES:
+            matcher = Matcher(lang=lang, model=model)
+            for source in ("families", "pools"):
+                own = [e._asdict() | {"match": e.label} for e in held if (e.lang, e.source) == (lang, source)]
+                print(f"{lang}, {len(own):,} pairs of {source}: {score(matcher, own)}")
+            gold, groups = [], []
+            # Two files may have one product.
+            for path in sorted(ASSETS.glob(f"families-{lang}*.txt")):
+                products = list(chain(*shipping.families_in(path)[:: shipping.FOLDS]))
+                gold += [(path, number) for number, listings in enumerate(products) for _ in listings]
+                groups += [
+                    (path, row["group"]) for row in shelftag.group(chain(*products), lang=lang, model=model)
+                ]
+            print(f"{lang}, group of {len(gold):,} listings: {score_groups(groups, gold)}")
 
 
 def against(data: Path) -> None:
@@ -91,6 +129,10 @@ def against(data: Path) -> None:
 
 def pairs_within(groups: list) -> int:
     return sum(size * (size - 1) // 2 for size in Counter(groups).values())
+
+
+def score_groups(groups: list, gold: list) -> str:
+    return f1(pairs_within(list(zip(groups, gold, strict=True))), pairs_within(groups), pairs_within(gold))
 
 
 def by_shelftag(rows: list[dict]) -> list:
@@ -140,13 +182,7 @@ def by_splink(rows: list[dict]) -> list[partial]:
 
 def pricerunner(data: Path) -> None:
     rows = pairs_of(data, "pricerunner", "dev")
-    gold = [row["cluster"] for row in rows]
-
-    def scored(groups: list) -> str:
-        return f1(
-            pairs_within(list(zip(groups, gold, strict=True))), pairs_within(groups), pairs_within(gold)
-        )
-
+    scored = partial(score_groups, gold=[row["cluster"] for row in rows])
     by_shelftag(rows[:200])
     start = time.process_time()
     groups = by_shelftag(rows)
@@ -166,7 +202,7 @@ def pricerunner(data: Path) -> None:
 def pairs(data: Path) -> None:
     dev = [(pair["left"], pair["right"]) for name in TARGETS for pair in pairs_of(data, name, "dev")]
     pool = list(dict.fromkeys(row["text"] for row in read(data / "unlabelled" / "titles-en.jsonl.gz")))
-    spare = sorted(random.Random(0).sample(pool, 40_000))
+    spare = random.Random(0).sample(pool, 100_000)
     shelftag.match(dev[:10])
     for name, items in (
         ("dev pairs", dev),
@@ -209,8 +245,8 @@ def main() -> None:
     options = parser.parse_args()
     logging.basicConfig(stream=sys.stdout, format="%(message)s")
     logging.getLogger("shelftag.matching.fitting").setLevel(logging.INFO)
-    parts = {"trained": trained, "left-out": left_out, "against": against, "pricerunner": pricerunner}
-    parts |= {"pairs": pairs, "scale": partial(scale, sizes=options.sizes)}
+    parts = {"trained": trained, "left-out": left_out, "held-out": held_out, "against": against}
+    parts |= {"pricerunner": pricerunner, "pairs": pairs, "scale": partial(scale, sizes=options.sizes)}
     for name in options.parts or parts:
         parts[name](options.data)
         sys.stdout.flush()

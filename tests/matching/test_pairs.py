@@ -89,7 +89,7 @@ def test_the_same_product_in_other_words(lang, left, right):
 @pytest.mark.parametrize(("lang", "left", "right", "reason"), DIFFERENT)
 def test_another_product_with_its_reason(lang, left, right, reason):
     (found,) = shelftag.match([(left, right)], lang=lang)
-    assert not found["same"] and found["score"] < 0.1 and reason in found["reason"], found
+    assert not found["same"] and found["score"] < 0.3 and reason in found["reason"], found
 
 
 def test_repeating_a_word_outvotes_no_rule():

@@ -14,6 +14,7 @@ from shelftag.cli import (
     corpus,
     evaluate,
     extract,
+    fit_matcher,
     group,
     match,
     mine,
@@ -39,6 +40,7 @@ app.command()(mine.patterns)
 app.command()(package.package)
 app.command()(match.match)
 app.command()(group.group)
+app.command()(fit_matcher.fit_matcher)
 app.command()(teach.teach)
 app.command()(study.study)
 app.command()(templates.templates)

@@ -26,9 +26,6 @@ def match(
     save: Annotated[
         Path | None, typer.Option("--save", "--save-model", help="Keep the trained model here.")
     ] = None,
-    general: Annotated[
-        bool, typer.Option("--general", help="Train as the shipped model is: keep every rule, and no pair.")
-    ] = False,
     model: shared.SavedModel = None,
     output: shared.Output = None,
     ignore: shared.Ignore = None,
@@ -71,7 +68,7 @@ def match(
         [] if file is None else reading.open_all([file, against]) if against else [reading.open_pairs(file)]
     )
     if train:
-        matcher.train([example for path in train for example in reading.examples(path)], general=general)
+        matcher.train([example for path in train for example in reading.examples(path)])
     if save:
         matcher.model.save(save)
     if not tables:

@@ -6,10 +6,12 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from shelftag.matching.words import NUMBER
+from shelftag.matching.meanings import COLORS, TELLING
+from shelftag.matching.words import BRAND, NUMBER
 
 NEARLY = 0.8
 """How far a word counts as found by its short form, or with a slip."""
+_ZERO = ord("0")
 
 
 @njit(cache=True, inline="always")
@@ -35,10 +37,33 @@ def _is_same(one: Any, other: Any) -> bool:
 
 
 @njit(cache=True, inline="always")
+def _is_padded(one: Any, other: Any, a: NDArray, b: NDArray) -> bool:
+    """As "01" is "1", but not in "1.01"."""
+    if one.length + other.length != 3 or one.sort != NUMBER or one.glued or other.glued:
+        return False
+    first = a[one.letter] if one.length == 2 else b[other.letter]
+    return first == _ZERO and a[one.letter + one.length - 1] == b[other.letter + other.length - 1]
+
+
+@njit(cache=True, inline="always")
+def _are_initials(short: Any, a: NDArray, words: NDArray, first: int, b: NDArray) -> bool:
+    """Whether a word spells the initials of a brand that starts at `first`."""
+    if not 2 <= short.length <= min(4, len(words) - first) or words[first].role != BRAND:
+        return False
+    spelt = short.sort != NUMBER
+    for k in range(short.length):
+        spelt &= a[short.letter + k] == b[words[first + k].letter]
+    return spelt and words[first + 1].role == BRAND
+
+
+@njit(cache=True, inline="always")
 def _is_alike(one: Any, other: Any, a: NDArray, b: NDArray, start: int) -> bool:
     """Whether one word begins the other, or they differ by a slip. `start` letters are known to agree."""
     short, long = min(one.length, other.length), max(one.length, other.length)
-    if one.marks or other.marks:
+    if one.marks or other.marks or (one.family and one.family == other.family):
+        return False
+    # Were they the same, the lists would have them as synonyms: "acısız" is not "acı".
+    if one.kind and other.kind and TELLING in (one.kind, other.kind):
         return False
     if start >= short:
         return short >= 3 and (short > 3 or long - short < 2 or long > 5)
@@ -63,8 +88,13 @@ def align(ours: NDArray, a: NDArray, theirs: NDArray, b: NDArray, found: NDArray
     for i in range(len(ours)):
         found[i], partners[i] = 0, -1
         for j in range(len(theirs)):
-            if _is_same(ours[i], theirs[j]) and (partners[i] < 0 or (i > 0 and partners[i - 1] == j - 1)):
+            is_same = _is_same(ours[i], theirs[j]) or _is_padded(ours[i], theirs[j], a, b)
+            if is_same and (partners[i] < 0 or (i > 0 and partners[i - 1] == j - 1)):
                 found[i], partners[i] = 1, j
+        for j in range(len(theirs) if partners[i] < 0 and ours[i].meaning else 0):
+            if ours[i].meaning == theirs[j].meaning and ours[i].family != COLORS:
+                found[i], partners[i] = 1, j
+                break
     for i in range(len(ours)):
         one = ours[i]
         for j in range(len(theirs)):
@@ -87,5 +117,11 @@ def align(ours: NDArray, a: NDArray, theirs: NDArray, b: NDArray, found: NDArray
                 for k in range(i, last + 1):
                     if found[k] < 1:
                         found[k], partners[k] = 1, min(j + k - i, their_last)
-            elif found[i] == 0 and one.sort != NUMBER and _is_alike(one, other, a, b, same):
+            elif found[i] > 0 or one.sort == NUMBER:
+                continue
+            elif _is_alike(one, other, a, b, same) or _are_initials(one, a, theirs, j, b):
                 found[i], partners[i] = NEARLY, j
+            elif _are_initials(other, b, ours, i, a):
+                for k in range(i, i + other.length):
+                    if found[k] == 0:
+                        found[k], partners[k] = NEARLY, j

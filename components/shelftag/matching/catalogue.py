@@ -12,9 +12,10 @@ from shelftag.matching.clustering import TIE
 from shelftag.matching.listings import Listing, Listings
 from shelftag.matching.matcher import Matcher
 from shelftag.matching.reasons import reasons
-from shelftag.matching.scoring import Scorer, as_scores
+from shelftag.matching.scoring import CERTAIN, SURELY_NOT, Scorer, as_scores
 from shelftag.tables.cells import Row
 
+_LEAST_LIKENESS = 0.3
 _NOTHING = {"match": None, "match_title": None, "score": 0.0, "reason": "nothing like it in the catalogue"}
 _NOTHING |= {"runner_up": None, "runner_up_score": None}
 
@@ -39,9 +40,7 @@ def look_up(
     ):
         ids_of[place] += [] if name in ids_of[place][-1:] else [name]
     pairs = _candidates(listings, places[: len(rows)], places[len(rows) :])
-    logits, _ = scorer.score(pairs)
-    order = np.lexsort((pairs[:, 1], pairs[:, 0] != pairs[:, 1], -logits, pairs[:, 0]))
-    pairs, logits = pairs[order], logits[order]
+    pairs, logits = _ranked(scorer, pairs)
     firsts = np.flatnonzero(np.diff(pairs[:, 0], prepend=-1))
     torn, scores = _torn(scorer, pairs, logits), as_scores(logits)
     said = (reason for verdicts in scorer.judge(pairs[firsts]) for reason in reasons(verdicts, scorer.cut))
@@ -73,6 +72,17 @@ def _candidates(listings: Listings, rows: NDArray, catalogue: NDArray) -> NDArra
     return np.unique(
         np.vstack([nearest(listings, sought, offered), np.array(known, int).reshape(-1, 2)]), axis=0
     )
+
+
+def _ranked(scorer: Scorer, pairs: NDArray) -> tuple[NDArray, NDArray]:
+    """Each row's candidates, the best first. Those that are surely other products rank by their words."""
+    judged = [(found.logits, found.evidence.pairs["weight_found"].mean(1)) for found in scorer.judge(pairs)]
+    logits, likeness = map(np.concatenate, zip(*judged, strict=True)) if judged else np.zeros((2, 0))
+    is_possible = logits >= scorer.cut - SURELY_NOT
+    merit = np.where(is_possible, logits, likeness - 2 * CERTAIN)
+    order = np.lexsort((pairs[:, 1], pairs[:, 0] != pairs[:, 1], -merit, pairs[:, 0]))
+    order = order[(is_possible | (likeness >= _LEAST_LIKENESS))[order]]
+    return pairs[order], logits[order]
 
 
 def _torn(scorer: Scorer, pairs: NDArray, logits: NDArray) -> dict[int, int]:

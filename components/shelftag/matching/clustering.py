@@ -114,6 +114,7 @@ class _Speakers:
             np.bincount(owners, np.sqrt(listings.facts["value"] + 2), len(listings)) + listings.barcodes
         )
         self._lengths = np.diff(listings.bounds)
+        self._by_barcode = _by_barcode(listings) if listings.barcodes.any() else None
 
     def strengths(self, groups: NDArray, links: NDArray, scores: _Scores) -> NDArray:
         """The mean logit between each link's groups, or minus infinity if a pair is ruled out."""
@@ -128,8 +129,15 @@ class _Speakers:
         crossed = counts.prod(1)
         link = np.repeat(np.arange(len(links)), crossed)
         offsets = np.column_stack(np.divmod(ranges(0 * crossed, crossed), counts[link, 1]))
-        logits, barred = scores.of(members[starts[link] + offsets])
-        means = np.bincount(link, np.clip(logits, -8, 16)) / crossed
+        pairs = members[starts[link] + offsets]
+        logits, barred = scores.of(pairs)
+        if self._by_barcode is not None:
+            # Listings with one barcode are one product, so the likest of them speaks for all.
+            units = self._by_barcode[pairs] @ np.array([len(groups), 1])
+            order = np.lexsort((-logits, units))
+            best = order[np.diff(units[order], prepend=-1) > 0]
+            link, logits, barred = link[best], logits[best], barred[best]
+        means = np.bincount(link, np.clip(logits, -8, 16)) / np.bincount(link)
         return np.where(np.bincount(link, barred) > 0, -np.inf, means)
 
 

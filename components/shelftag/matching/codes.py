@@ -7,6 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from shelftag.matching.alignment import common_start
+from shelftag.matching.facts import key_of
 from shelftag.matching.words import MODEL, NUMBER, QUANTITY, SIZE, STANDARD
 
 CODE_FEATURES = (
@@ -15,6 +16,7 @@ CODE_FEATURES = (
     "same_digits",
 )  # fmt: skip
 _LONGEST = 32
+_TIMES = key_of("x")
 
 
 @njit(cache=True)
@@ -41,6 +43,12 @@ def find_codes(words: NDArray, bounds: NDArray) -> NDArray[np.uint8]:
                 and 0 < letters <= 4
                 and digits <= 4
                 and letters == words[end - 1].length
+            )
+            # So is "24x330ml".
+            is_measure |= (
+                parts > 2
+                and words[start].sort == words[start + 2].sort == NUMBER
+                and words[start + 1].key == _TIMES
             )
             # Many products meet "ISO 9001".
             named = start - (start > bounds[title] and words[start].sort == NUMBER)

@@ -8,23 +8,11 @@ from scipy.sparse import csr_array
 
 from shelftag.layers.kernels import ranges
 from shelftag.matching import facts
-from shelftag.matching.leftovers import LEFTOVER_FEATURES, describe_leftovers
 from shelftag.matching.listings import Listings
 from shelftag.matching.overlap import CLUES, FEATURES, compare_words
-from shelftag.matching.variants import VARIANT_FEATURES
 
-BUCKETS = 1 << 16
+BUCKETS = 1 << 18
 """Words are hashed into this many, for their counts and their weights."""
-_WEIGHED = len(FEATURES) - len(VARIANT_FEATURES)
-WIDTH = 3 * _WEIGHED + 3 * (facts.CONDITION + 1) + 1
-"""How many features a pair has."""
-FULL_WIDTH = WIDTH + 3 * (len(VARIANT_FEATURES) + len(LEFTOVER_FEATURES))
-"""With the details, which help only a model of one user's data."""
-
-
-def _by_side(sides: NDArray) -> list[NDArray]:
-    sides = np.log1p(sides)
-    return [sides[:, 0], sides[:, 1], np.minimum(sides[:, 0], sides[:, 1])]
 
 
 class Comparison:
@@ -58,19 +46,6 @@ class Comparison:
     def clue(self, name: str) -> NDArray[np.int16]:
         """One of CLUES: a word's place in its title or -1, with a column a side."""
         return self.clues[:, :, CLUES.index(name)]
-
-    @cached_property
-    def features(self) -> NDArray[np.float32]:
-        states = self.states[:, : facts.CONDITION + 1]
-        stated = [states == state for state in (facts.ONE_SIDED, facts.AGREES, facts.DIFFERS)]
-        return np.hstack(
-            [*_by_side(self.sides[:, :, :_WEIGHED]), *stated, self.gaps[:, :1]], dtype=np.float32
-        )
-
-    @cached_property
-    def full_features(self) -> NDArray[np.float32]:
-        leftovers = describe_leftovers(*self.listings.spelling, self.pairs, self.found)
-        return np.hstack([self.features, *_by_side(np.dstack([self.sides[:, :, _WEIGHED:], leftovers]))])
 
     @cached_property
     def word_sizes(self) -> NDArray[np.int64]:

@@ -11,9 +11,12 @@ from shelftag.matching.listings import Listings
 _FAR = 4
 
 
+def title_key(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
+
+
 def title_keys(listings: Listings) -> NDArray[np.int64]:
-    digests = (hashlib.blake2b(item.text.encode(errors="replace"), digest_size=8) for item in listings.items)
-    return np.frombuffer(b"".join(digest.digest() for digest in digests), "<i8")
+    return np.frombuffer(b"".join(title_key(item.text) for item in listings.items), "<i8")
 
 
 def _is_consistent(labelled: NDArray, labels: NDArray) -> bool:

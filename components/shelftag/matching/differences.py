@@ -1,5 +1,7 @@
 """Rules: the differences that make another product for a shopper, whatever else two titles share."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,7 +15,7 @@ _NAMES = ("brand", "model", "edition", "number", "product", "wording")
 DIFFERENCES = ("accessory", "fits", *facts.ATTRIBUTES, *_NAMES)
 """In the order in which a reason names them."""
 RULED_OUT = -14.0
-RULES = dict.fromkeys(DIFFERENCES, RULED_OUT) | {"loosely alike": -1.0, "same words": 8.0}
+RULES = dict.fromkeys(DIFFERENCES, RULED_OUT) | {"loosely alike": 0.0, "same words": 8.0}
 """What each adds to a pair's logit."""
 _TELLING_CODE, _WHOLE_CODE = 5, 7
 """A shared code of the first length outweighs the words around it, and one of the second names the item."""
@@ -27,6 +29,22 @@ def apply_rules(pairs: Comparison) -> Flags:
     differs = np.any([found[name] for name in DIFFERENCES], 0)
     found["same words"] = ((own == 0) & (pairs["weight_found"] > 0.7)).all(1) & ~differs
     return np.column_stack([found[name] for name in RULES])
+
+
+def certain(pairs: Comparison, rules: Flags) -> Flags:
+    """Those of the `rules` that leave no doubt. The others are evidence for a model to weigh."""
+    has_own_number = (pairs["own_measures"] + pairs["own_numbers"] > 0).all(1)
+    is_counted = pairs.states[:, facts.QUANTITY] == facts.DIFFERS
+    sure: dict[str, Any] = dict.fromkeys(("condition", "gender", "age", "attribute"), True)
+    sure["quantity"] = np.where(is_counted, has_own_number, _agrees_in_content(pairs))
+    sure["color"] = ((pairs["rival_colors"] > 0) & (pairs["own_color"] > 0)).all(1)
+    sure["same words"] = (pairs["unsettled"] + pairs["twice"] + pairs["rivals"] == 0).all(1)
+    sure["model"] = True
+    is_swap = (pairs["swapped_numbers"] > 0).all(1)
+    sure["number"] = (is_swap | _is_half_size(pairs)) & (pairs["own_words"] == 0).all(1)
+    sure["brand"] = ((pairs["first_found"] + pairs["short_brand"] == 0) & (pairs["own_words"] <= 3)).all(1)
+    sure["size"] = ~_is_rounded_length(pairs)
+    return rules & np.column_stack([np.broadcast_to(sure.get(name, False), len(pairs)) for name in RULES])
 
 
 def _of_records(pairs: Comparison, code: NDArray) -> dict[str, Flags]:
@@ -60,7 +78,7 @@ def _of_numbers(pairs: Comparison, code: NDArray) -> dict[str, Flags]:
     is_aside = (pairs.clue("shared_code") > NAME_WORDS).all(1) & (pairs["own_model"] > 0).all(1)
     return {
         "model": (is_rival & (missing >= code)) | (is_aside & (likeness > 0) & (missing >= 4)),
-        "number": is_swap | is_all_that_differs | is_sequel,
+        "number": is_swap | is_all_that_differs | is_sequel | _is_half_size(pairs),
     }
 
 
@@ -76,10 +94,11 @@ def _of_words(pairs: Comparison, code: NDArray) -> dict[str, Flags]:
     is_flavour = is_content & (own > 0).all(1) & (pairs["own_names"] > 0).any(1)
     is_unlike = ((pairs["weight_found"] < 0.35) & (own > 0)).all(1)
     is_flavour |= _is_variant(pairs, is_named)
+    is_listed = (pairs["rivals"] + pairs["telling"] > 0).any(1)
     return {
         "edition": (pairs.clue("edition") >= 0).any(1) & (code < _WHOLE_CODE),
         "product": (pairs["own_product"] == 1).all(1) & ~is_named & uncoded,
-        "wording": (is_swap | (has_own & is_close) | is_flavour | is_unlike) & uncoded,
+        "wording": (is_swap | (has_own & is_close) | is_flavour | is_unlike) & uncoded | is_listed,
         "loosely alike": has_own & ~is_named & uncoded,
     }
 
@@ -100,6 +119,18 @@ def _is_multipack_of_one(pairs: Comparison) -> Flags:
     is_pack = (pairs.states[found, facts.SIZE] == facts.AGREES) | (count["value"] <= 12)
     is_unshared = (pairs["own_measures"] + pairs["repeats"])[np.flatnonzero(found), shown.argmax(1)] > 0
     found[found] = (count["value"] > 1) & (count["sure"] > 0.3) & is_pack & is_unshared
+    return found
+
+
+def _is_half_size(pairs: Comparison) -> Flags:
+    """ "9" and "9.5", where the tagger found no two sizes to compare."""
+    return (pairs["own_decimals"] > 0).any(1) & (pairs.states[:, facts.SIZE] < facts.AGREES)
+
+
+def _is_rounded_length(pairs: Comparison) -> Flags:
+    """A screen of 13.6 inches is also sold as one of 13."""
+    found = (pairs.states[:, facts.SIZE] == facts.DIFFERS) & (pairs.gaps[:, facts.SIZE] < 0.05)
+    found[found] = pairs.listings.facts["family"][pairs.shown[found, facts.SIZE, 0]] == facts.LENGTH
     return found
 
 

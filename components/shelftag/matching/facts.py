@@ -1,5 +1,6 @@
 """What a record states that tells products apart, in common units, and how two titles' facts compare."""
 
+import re
 import struct
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from shelftag.pipes.docs import Result
 from shelftag.tables.cells import as_json
-from shelftag.values.units import MILLILITRES, SCALE_OF
+from shelftag.values.units import GRAMS, MILLILITRES, SCALE_OF
 
 ATTRIBUTES = ("size", "quantity", "color", "condition", "gender", "age", "material", "attribute")
 SIZE, QUANTITY, COLOR, CONDITION, GENDER, AGE, MATERIAL, OWN = range(len(ATTRIBUTES))
@@ -20,6 +21,8 @@ UNSTATED, ONE_SIDED, AGREES, DIFFERS = range(4)
 FACT = np.dtype([("attribute", "u1"), ("family", "u4"), ("unit", "u4"), ("value", "f8"), ("sure", "f4")])
 
 _MOST_FACTS = 48
+_NUMBERED = re.compile(r"(?:(?P<system>[A-Z/]{2,}) )?(?P<number>\d\d?(?:\.5)?)(?: (?P<width>\S+))?")
+_LEAST_CONTINENTAL = 20
 
 
 class Fact(NamedTuple):
@@ -41,8 +44,15 @@ def key_of(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
+def _unit_key(unit: str) -> int:
+    return key_of(unit) & ~_LIQUID | 1 | _LIQUID * (unit in MILLILITRES)
+
+
 CONTENT = key_of("content")
 """The family of weights and volumes."""
+LENGTH = key_of(next(iter(SCALE_OF["in"])))
+_LIQUID = 2
+_OUNCE, _AS_FLUID = _unit_key("oz"), MILLILITRES["floz"] / GRAMS["oz"]
 
 
 def facts_of(result: Result, own_keys: list[str]) -> list[Fact]:
@@ -78,15 +88,28 @@ def _named(attribute: int, name: str, family: str = "") -> Fact:
     return _fact(attribute, key_of(family), 0, key_of(name), 1, name)
 
 
+def _named_sizes(name: str) -> list[Fact]:
+    """ "UK 8" agrees with "8" and differs from "US 8". Nothing is known of it beside "EU 42"."""
+    if not (size := _NUMBERED.fullmatch(name)):
+        if not re.search(r"\d(?!X)", name):
+            return [_named(SIZE, name, "named")]
+        # "W33 L32" is "33/32".
+        return [_fact(SIZE, key_of("numbered"), 0, key_of(re.sub(r"[WL](?=\d)|[ /-]", "", name)), 1, name)]
+    number, system = float(size["number"]), size["system"]
+    found = [_fact(SIZE, key_of("numbered") ^ (number >= _LEAST_CONTINENTAL), 0, number, 1, name)]
+    for part, stated in (("system", system and system[:2]), ("width", size["width"])):
+        found += [_fact(SIZE, key_of(f"{part} of {number}"), 0, key_of(stated), 1, name)] if stated else []
+    return found
+
+
 @lru_cache(maxsize=30_000)
 def _sizes(encoded: bytes) -> list[Fact]:
     """From a span's value as JSON, which a cache can hold."""
     value = orjson.loads(encoded)
     if "name" in value:
-        return [_named(SIZE, value["name"], "numbered" if value["name"][-1:].isdigit() else "named")]
+        return _named_sizes(value["name"])
     unit = value.get("unit") or ""
     scale = SCALE_OF.get(unit, {unit: 1})
-    # An ounce of a drink is a fluid one.
     family = "content" if scale is MILLILITRES or "oz" in scale else next(iter(scale))
     amounts = value.get("dimensions") or [value.get(end) for end in ("amount", "min", "max")]
     amounts = [amount for amount in amounts if amount is not None]
@@ -96,7 +119,7 @@ def _sizes(encoded: bytes) -> list[Fact]:
         [family] if len(amounts) == 1 else [f"{family} {n}/{len(amounts)}" for n in range(len(amounts))]
     )
     return [
-        _fact(SIZE, key_of(own), key_of(unit) | 1, amount * scale[unit], 1, shown)
+        _fact(SIZE, key_of(own), _unit_key(unit), amount * scale[unit], 1, shown)
         for own, amount in zip(families, sorted(amounts), strict=True)
     ]
 
@@ -106,8 +129,11 @@ def _gap(one: Any, other: Any) -> float:
     """0 for the same value, else the relative difference. A label rounds when it converts a unit."""
     if one.unit == 0:
         return 0.0 if one.value == other.value else 1.0
-    gap = abs(one.value - other.value) / max(one.value, other.value, 1e-9)
-    return 0.0 if gap <= (0.004 if one.unit == other.unit else 0.045) else gap
+    # An ounce of a drink is a fluid one.
+    ours = one.value * (_AS_FLUID if one.unit == _OUNCE and other.unit & _LIQUID else 1)
+    theirs = other.value * (_AS_FLUID if other.unit == _OUNCE and one.unit & _LIQUID else 1)
+    gap = abs(ours - theirs) / max(ours, theirs, 1e-9)
+    return 0.0 if gap <= (0.002 if one.unit == other.unit else 0.045) else gap
 
 
 @njit(cache=True)

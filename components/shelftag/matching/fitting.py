@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,48 +14,65 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from shelftag.errors import ShelftagError
-from shelftag.matching.comparison import BUCKETS, Comparison
+from shelftag.matching.comparison import Comparison
 from shelftag.matching.context import Context, title_keys
-from shelftag.matching.learner import Learner, blend, regress
+from shelftag.matching.evidence import Evidence
+from shelftag.matching.learner import Folds, Learner, Part, blend, regress
 from shelftag.matching.listings import Listings
-from shelftag.matching.model import Model, count_words, rarities, shipped_model
+from shelftag.matching.model import RULINGS, Model, give_rarity, rarities, shipped_model
 
 FOLDS = 4
-ENOUGH = 100
-"""With fewer pairs of either label, the shipped model is adjusted instead of replaced."""
+ENOUGH, AMPLE = 100, 400
+"""Pairs of the rarer label. Under the first the shipped model is adjusted, and from the second replaced."""
 
 
-def fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], *, general: bool = False) -> Model:
-    """A `general` model, like the shipped one, keeps every rule and remembers no pair."""
+def fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_]) -> Model:
     fewest = min(labels.sum(), (~labels).sum())
     if fewest < 2:
         raise ShelftagError(
             f"{labels.sum()} labelled pairs match and {(~labels).sum()} don't. Label at least 2 of each."
         )
-    base = shipped_model() if fewest < ENOUGH else None
-    rarity = base.rarity if base else rarities(count_words(listings), len(listings))
-    listings.words["rarity"] = rarity[listings.words["key"] % BUCKETS]
-    products = products_of(pairs, labels, len(listings))[pairs]
-    learner = Learner(Comparison(listings, pairs), labels, products, rarity, base, general)
+    ways = [True] * int(fewest < AMPLE) + [False] * int(fewest >= ENOUGH)
     # Small sets gain nothing from threads, which crawl on a busy machine.
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
-        held_out = learner.held_out(_folds(pairs, labels, len(listings)))
-        ruled = learner.rules @ learner.kept_rules
-        is_free = ruled == 0 if len(set(labels[ruled == 0])) == 2 else np.ones(len(labels), bool)
-        mix, bias = (np.array([0, 1.0]), 0.0) if base else regress(held_out[is_free], labels[is_free], 1)
-        model = blend(*learner.parts(np.arange(len(labels))), mix, bias)
-        model.rule_weights += learner.kept_rules
-        logits = held_out @ mix + bias + ruled
-        model.threshold = base.threshold if base else best_threshold(expit(logits[is_free]), labels[is_free])
-        _report(expit(logits) >= model.threshold, labels)
-        if general:
-            return model
-        model = replace(model, labelled=title_keys(listings)[pairs], labels=labels, label_logits=logits)
-        # A model is harsher on a title that it knows from other pairs, so here only pairs are held out.
-        model.context_weights = _context_weights(
-            model, not base, lambda: learner.held_out(_split(_in_turn(labels))) @ mix + bias + ruled
-        )
-        return model
+        models = [_fit(listings, pairs, labels, adjusts) for adjusts in ways]
+    best = min(models, key=lambda model: np.square(expit(model.label_logits) - labels).sum())
+    _report(expit(best.label_logits) >= best.threshold, labels)
+    return best
+
+
+def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], adjusts: bool) -> Model:
+    base, is_ample = shipped_model(), min(labels.sum(), (~labels).sum()) >= ENOUGH
+    rarity = base.rarity if adjusts else rarities(listings)
+    give_rarity(listings, rarity)
+    evidence, products = Evidence.of(Comparison(listings, pairs)), products_of(pairs, labels, len(listings))
+    learner = Learner(evidence, labels, np.ones(len(labels)), rarity)
+    trees = partial(learner.trees, count=300, rate=0.04, products=products[pairs])
+    parts: list[Part] = (
+        [partial(learner.adjusted, base=base)] if adjusts else [trees, learner.linear, learner.network]
+    )
+    # A rule stands until the labels go against it.
+    rulings = RULINGS * ~(evidence.certain & (labels[:, None] == (RULINGS < 0))).any(0)
+    ruled, held_out = (
+        evidence.certain @ rulings,
+        learner.held_out(parts, _folds(pairs, labels, len(listings))),
+    )
+    is_free = ruled == 0 if len(set(labels[ruled == 0])) == 2 else np.ones(len(labels), bool)
+    mix, bias = regress(held_out[is_free], labels[is_free], 1) if is_ample else (np.ones(1), 0.0)
+    logits = held_out @ mix + bias + ruled
+    model = replace(
+        blend([part(np.arange(len(labels))) for part in parts], mix, bias),
+        rulings=rulings,
+        threshold=best_threshold(expit(logits[is_free]), labels[is_free]) if is_ample else base.threshold,
+        labelled=title_keys(listings)[pairs],
+        labels=labels,
+        label_logits=logits,
+    )
+    # A model is harsher on a title that it knows from other pairs, so here only pairs are held out.
+    model.context_weights = _context_weights(
+        model, is_ample, lambda: learner.held_out(parts, _split(_in_turn(labels))) @ mix + bias + ruled
+    )
+    return model
 
 
 def products_of(pairs: NDArray, labels: NDArray, titles: int) -> NDArray:
@@ -63,7 +81,7 @@ def products_of(pairs: NDArray, labels: NDArray, titles: int) -> NDArray:
     return connected_components(graph, directed=False)[1]
 
 
-def _folds(pairs: NDArray, labels: NDArray, titles: int) -> list[tuple[NDArray, NDArray]]:
+def _folds(pairs: NDArray, labels: NDArray, titles: int) -> Folds:
     """The pairs to learn from and those to score. The first have no title of the products held out."""
     folds = np.unique(products_of(pairs, labels, titles), return_inverse=True)[1][pairs] % FOLDS
     if any(len(set(labels[(folds != fold).all(1)])) < 2 for fold in range(FOLDS)):
@@ -76,7 +94,7 @@ def _in_turn(labels: NDArray) -> NDArray:
     return np.argsort(np.argsort(labels, kind="stable"))[:, None] % FOLDS
 
 
-def _split(folds: NDArray) -> list[tuple[NDArray, NDArray]]:
+def _split(folds: NDArray) -> Folds:
     return [
         (np.flatnonzero((folds != fold).all(1)), np.flatnonzero(folds[:, 0] == fold)) for fold in range(FOLDS)
     ]

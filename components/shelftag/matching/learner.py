@@ -1,6 +1,8 @@
-"""The two halves of a model, trees and weights, fitted to some of the labelled pairs."""
+"""The parts of a model, each fitted to some of the labelled pairs, and their blend."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,63 +12,38 @@ from scipy.sparse import hstack
 from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from shelftag.matching.comparison import BUCKETS, Comparison
-from shelftag.matching.differences import apply_rules
-from shelftag.matching.model import RULE_WEIGHTS, Model
+from shelftag.matching.comparison import BUCKETS
+from shelftag.matching.differences import RULES
+from shelftag.matching.evidence import WIDTH, Evidence
+from shelftag.matching.model import Model
+from shelftag.matching.network_fitting import fit_network
 from shelftag.matching.tallies import Tallied
-from shelftag.matching.trees import DEPTH, TREE, flatten
+from shelftag.matching.trees import DEPTH, flatten
+
+Part = Callable[[NDArray], Model]
+"""Fits a model to the pairs at these places."""
+Folds = list[tuple[NDArray, NDArray]]
 
 
+@dataclass
 class Learner:
-    """Fits trees and a linear model to some of the pairs. With a base, the linear one starts from that."""
+    evidence: Evidence
+    labels: NDArray
+    weights: NDArray
+    rarity: NDArray
 
-    def __init__(
-        self,
-        pairs: Comparison,
-        labels: NDArray,
-        products: NDArray,
-        rarity: NDArray,
-        base: Model | None,
-        general: bool,
-    ) -> None:
-        self.pairs, self.labels, self.rules = pairs, labels, apply_rules(pairs)
-        self._general, self._products = general, products
-        # A rule stands until the labels go against it.
-        against = (self.rules & (labels[:, None] == (RULE_WEIGHTS < 0))).sum(0)
-        self.kept_rules = RULE_WEIGHTS * (general | (against == 0))
-        self._learnt = (self.kept_rules == 0) * (3.0 if base else 1.0)
-        self._base = base and replace(base, rule_weights=0 * RULE_WEIGHTS)
-        self._features = features = pairs.features if base or general else pairs.full_features
-        weights = np.zeros(features.shape[1])
-        self._blank = Model(
-            np.zeros(0, TREE), weights, np.zeros(2 * BUCKETS, "f4"), 0 * RULE_WEIGHTS, rarity, 0
-        )
-        self._mean, self._scale = (
-            features.mean(0),
-            (0.05 if base else 0.3 if general else 0.5) / (features.std(0) + 0.1),
-        )
-        self._words = np.unique(pairs.word_counts.indices)
-        self._word_scale = 0.5 if general else 1.0
-        dense = np.hstack([(features - self._mean) * self._scale, self.rules * self._learnt])
-        self._inputs = hstack([dense, pairs.word_counts[:, self._words] * self._word_scale], "csr")
-
-    def logits(self, model: Model) -> NDArray:
-        return model.logits(self.pairs, self.rules)
-
-    def held_out(self, folds: list[tuple[NDArray, NDArray]]) -> NDArray:
-        """Each pair's logit by either half, fitted without its fold."""
-        found = np.zeros((len(self.labels), 2))
+    def held_out(self, parts: Sequence[Part], folds: Folds) -> NDArray:
+        """Each pair's logit by each part, fitted without its fold."""
+        found = np.zeros((len(self.labels), len(parts)))
         for seen, unseen in folds:
-            found[unseen] = np.column_stack([self.logits(part)[unseen] for part in self.parts(seen)])
+            found[unseen] = np.column_stack([part(seen).logits(self.evidence)[unseen] for part in parts])
         return found
 
-    def parts(self, rows: NDArray) -> tuple[Model, Model]:
-        if self._base:
-            offsets = self.logits(self._base) + self.rules @ self.kept_rules
-            return self._blank, blend(self._base, self._linear(rows, offsets[rows]), np.ones(2), 0)
+    def trees(self, rows: NDArray, *, count: int, rate: float, products: NDArray | None = None) -> Model:
+        """With each pair's `products`, they also read the tallies of words."""
         booster = HistGradientBoostingClassifier(
-            max_iter=150 if self._general else 300,
-            learning_rate=0.07 if self._general else 0.04,
+            max_iter=count,
+            learning_rate=rate,
             max_depth=DEPTH,
             max_features=0.1,
             min_samples_leaf=5,
@@ -75,26 +52,35 @@ class Learner:
             early_stopping=False,
             random_state=0,
         )
-        features, tallies = self._features, self._blank.tallies
-        if not self._general:
-            tallies, tallied = Tallied(self.pairs).learn(rows, self.labels, self._products)
+        model, features = Model(self.rarity), self.evidence.features
+        if products is not None:
+            model.tallies, tallied = Tallied(self.evidence.pairs).learn(rows, self.labels, products)
             features = np.hstack([features, tallied])
-        trees, bias = flatten(booster.fit(features[rows], self.labels[rows]))
-        return replace(self._blank, trees=trees, bias=bias, tallies=tallies), self._linear(rows)
+        model.trees, model.bias = flatten(booster.fit(features[rows], self.labels[rows], self.weights[rows]))
+        return model
 
-    def _linear(self, rows: NDArray, offsets: NDArray | float = 0) -> Model:
-        found, bias = regress(self._inputs[rows], self.labels[rows], 0.7, offsets)
-        weights, rules, words = np.split(found, [len(self._scale), len(self._scale) + len(RULE_WEIGHTS)])
-        weights, word_weights = weights * self._scale, np.zeros(2 * BUCKETS, np.float32)
-        word_weights[self._words] = words * self._word_scale
-        bias -= weights @ self._mean
-        return replace(
-            self._blank,
-            weights=weights,
-            word_weights=word_weights,
-            rule_weights=rules * self._learnt,
-            bias=bias,
-        )
+    def network(self, rows: NDArray) -> Model:
+        return Model(self.rarity, network=fit_network(self.evidence, rows, self.labels, self.weights))
+
+    def adjusted(self, rows: NDArray, base: Model) -> Model:
+        """`base` with weights added, most freely for words and rules."""
+        freedom = np.where(np.arange(WIDTH) < WIDTH - len(RULES), 0.05 * self._scale, 3)
+        logits = base.logits(self.evidence)[rows]
+        return blend([base, self.linear(rows, freedom, logits)], np.ones(2), 0)
+
+    def linear(self, rows: NDArray, freedom: NDArray | None = None, offsets: NDArray | float = 0) -> Model:
+        features, counts = self.evidence.features[rows], self.evidence.pairs.word_counts[rows]
+        scale, mean = 0.4 * self._scale if freedom is None else freedom, features.mean(0)
+        words = np.unique(counts.indices)
+        inputs = hstack([(features - mean) * scale, counts[:, words]], "csr")
+        found, bias = regress(inputs, self.labels[rows], 0.7, offsets)
+        weights, word_weights = found[:WIDTH] * scale, np.zeros(2 * BUCKETS, np.float32)
+        word_weights[words] = found[WIDTH:]
+        return Model(self.rarity, weights=weights, word_weights=word_weights, bias=bias - weights @ mean)
+
+    @cached_property
+    def _scale(self) -> NDArray:
+        return 1 / (self.evidence.features.std(0) + 0.1)
 
 
 def regress(
@@ -113,11 +99,15 @@ def regress(
     return weights[:-1], float(weights[-1])
 
 
-def blend(one: Model, other: Model, mix: NDArray, bias: float) -> Model:
-    trees = np.concatenate([one.trees, other.trees])
-    trees["value"] *= np.repeat(mix, [len(one.trees), len(other.trees)])[:, None]
-    sums = {
-        name: getattr(one, name) * float(mix[0]) + getattr(other, name) * float(mix[1])
-        for name in ("weights", "word_weights", "rule_weights", "bias")
+def blend(models: Sequence[Model], mix: NDArray, bias: float) -> Model:
+    """Their weighted sum. At most one may have a network, and only the first tallies."""
+    shares = list(zip(models, mix.tolist(), strict=True))
+    trees = np.concatenate([model.trees for model in models])
+    trees["value"] *= np.repeat(mix, [len(model.trees) for model in models])[:, None]
+    network, share = max(((model.network, share) for model, share in shares), key=lambda n: len(n[0].output))
+    sums: dict[str, Any] = {
+        name: sum(getattr(model, name) * share for model, share in shares)
+        for name in ("weights", "word_weights", "bias")
     }
-    return replace(one, trees=trees, **sums | {"bias": sums["bias"] + bias})
+    sums["bias"] += bias
+    return replace(models[0], trees=trees, network=network._replace(output=network.output * share), **sums)

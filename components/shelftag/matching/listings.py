@@ -1,15 +1,15 @@
 """Distinct listings, each read once into the flat arrays that comparing them needs."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from itertools import chain, repeat
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from shelftag.errors import ShelftagError
 from shelftag.extraction.files import LoadedExtractor
@@ -22,6 +22,8 @@ from shelftag.pipes.result_pipe import collection_paused
 from shelftag.tables.cells import as_json
 from shelftag.taggers.spans import SpanTable
 from shelftag.text.folding import plain
+from shelftag.values.memo import Memo
+from shelftag.values.reading import Reading
 from shelftag.values.title_records import TitleRecords
 
 READ_CHARACTERS = 1000
@@ -63,7 +65,18 @@ class Listings:
     """Each fact in words."""
     records: list[bytes]
     """If they were asked for. As JSON, which takes a quarter of the memory."""
-    builder: TitleRecords
+    readings: Mapping[str, Memo[Reading]] = field(default_factory=dict)
+    """What spells a span's text as records do, for each label."""
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        def join(name: str) -> Any:
+            columns = [getattr(part, name) for part in parts]
+            if name.endswith("bounds"):
+                return _bounds(*map(np.diff, columns))
+            return list(chain(*columns)) if isinstance(columns[0], list) else np.concatenate(columns)
+
+        return cls(*(join(column.name) for column in fields(cls)[:-1]))
 
     def __len__(self) -> int:
         return len(self.items)
@@ -110,23 +123,8 @@ def read_listings(
     read = partial(_read, loaded, ignore, with_records)
     for part in map_in_order(read, chunks, workers if len(items) > _CHUNK else 1):
         parts.append(part)
-        advance(len(part[1]))
-    words, counts, letters, sizes, facts, fact_counts, shown, records = zip(*parts, strict=True)
-    listings = Listings(
-        items,
-        np.array([item.barcode for item in items], np.int64),
-        np.concatenate(words),
-        _bounds(counts),
-        np.concatenate(letters),
-        _bounds(sizes),
-        np.concatenate(facts),
-        _bounds(fact_counts),
-        list(chain.from_iterable(shown)),
-        list(chain.from_iterable(records)),
-        builder_of(loaded),
-    )
-    listings.words["code"] = find_codes(listings.words, listings.bounds)
-    return listings, places
+        advance(len(part))
+    return replace(Listings.joined(parts), items=items, readings=builder_of(loaded).readings), places
 
 
 def _distinct(rows: Sequence[Listing], sort: bool) -> tuple[list[Listing], NDArray[np.int64]]:
@@ -139,14 +137,14 @@ def _distinct(rows: Sequence[Listing], sort: bool) -> tuple[list[Listing], NDArr
     return list(map(items.__getitem__, order)), np.argsort(order)[places]
 
 
-def _bounds(counts: Iterable[NDArray]) -> NDArray[np.int64]:
+def _bounds(*counts: ArrayLike) -> NDArray[np.int64]:
     return np.concatenate([[0], *counts]).cumsum()
 
 
 @collection_paused()
 def _read(
     loaded: LoadedExtractor, ignore: Collection[str], with_records: bool, items: list[Listing]
-) -> tuple[Any, ...]:
+) -> Listings:
     builder, texts = builder_of(loaded), [item.text for item in items]
     spans = _with_brands(loaded.extractor.span_table(texts), items)
     own_keys = list(builder.own_keys.values())
@@ -159,10 +157,17 @@ def _read(
     if ignore:
         stated = [[fact for fact in facts if ATTRIBUTES[fact.attribute] not in ignore] for facts in stated]
     flat = list(chain.from_iterable(stated))
-    return (
-        *read_words(texts, spans, loaded.extractor.lang, ignore),
+    words, counts, letters, sizes = read_words(texts, spans, loaded.extractor.lang, ignore)
+    words["code"] = find_codes(words, bounds := _bounds(counts))
+    return Listings(
+        items,
+        np.array([item.barcode for item in items], np.int64),
+        words,
+        bounds,
+        letters,
+        _bounds(sizes),
         np.frombuffer(b"".join([fact.packed for fact in flat]), FACT),
-        np.fromiter(map(len, stated), np.int64, len(stated)),
+        _bounds(np.fromiter(map(len, stated), np.int64, len(stated))),
         [fact.shown for fact in flat],
         records,
     )

@@ -117,14 +117,14 @@ class Matcher:
     def scorer(self, listings: Listings, *, as_corpus: bool = False) -> Scorer:
         return Scorer(self.model, listings, variants_match=bool(self.ignore), as_corpus=as_corpus)
 
-    def train(self, examples: Sequence[tuple[Listing, Listing, bool]], *, general: bool = False) -> None:
+    def train(self, examples: Sequence[tuple[Listing, Listing, bool]]) -> None:
         """Replaces the model with one fitted to these pairs."""
         from shelftag.matching.fitting import fit
 
         examples = sorted(examples)
         listings, places = self.read([side for example in examples for side in example[:2]])
         labels = np.array([example[2] for example in examples], bool)
-        self._model = fit(listings, places.reshape(-1, 2), labels, general=general)
+        self._model = fit(listings, places.reshape(-1, 2), labels)
 
     @collection_paused()
     def match(self, pairs: Sequence[tuple[Listing, Listing]]) -> list[Row]:

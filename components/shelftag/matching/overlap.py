@@ -10,6 +10,13 @@ from shelftag.matching import facts
 from shelftag.matching import words as w
 from shelftag.matching.alignment import align, words_of
 from shelftag.matching.codes import CODE_FEATURES, compare_codes
+from shelftag.matching.senses import (
+    SENSE_FEATURES,
+    compare_meanings,
+    describe_doubts,
+    describe_unlisted,
+    may_be_short_brand,
+)
 from shelftag.matching.variants import VARIANT_FEATURES, describe_variants, is_minor
 
 _ROLES = ("brand", "model", "product", "fits", "color")
@@ -20,7 +27,7 @@ WORD_FEATURES = (
     "swapped_numbers", "lead", "own_names",
     *(f"has_{role}" for role in _ROLES), *(f"own_{role}" for role in _ROLES),
 )  # fmt: skip
-FEATURES = WORD_FEATURES + CODE_FEATURES + VARIANT_FEATURES
+FEATURES = WORD_FEATURES + CODE_FEATURES + VARIANT_FEATURES + SENSE_FEATURES
 CLUES = (
     "shared_code", "code", "their_code", "word", "number", "edition", "accessory", *_ROLES,
 )  # fmt: skip
@@ -71,7 +78,7 @@ def _describe(
     for i in range(len(ours)):
         word, level = ours[i], found[i]
         in_code = word.code if word.code else max(in_code - 1, 0)
-        last_with = i if word.sort in (w.WITH, w.ADDING) else last_with
+        last_with = i if word.sort in (w.WITH, w.ADDING, w.WITHOUT) else last_with
         is_slight = (is_minor(word) and not in_code) or word.role == w.PROMO
         weight = word.rarity * (0.2 if is_slight else 1.0)
         lead = lead and level > 0
@@ -172,7 +179,11 @@ def compare_words(
             codes = compare_codes(ours, a, found[own], theirs, b, their_found, out)
             clue.shared_code, clue.code, clue.their_code = codes
             variant = describe_variants(ours, a, found[own], partners[own], theirs, their_found, out)
-            clue.word = variant if variant >= 0 else clue.word
+            listed = compare_meanings(ours, found[own], theirs, their_found, out)
+            describe_unlisted(ours, found[own], out)
+            describe_doubts(ours, found[own], partners[own], theirs, out)
+            out.short_brand = out.first_found == 0 and may_be_short_brand(ours, a, theirs, b)
+            clue.word = listed if listed >= 0 else variant if variant >= 0 else clue.word
         start = end
     return features, clues, found
 

@@ -19,8 +19,13 @@ _CLUE = {name: place for place, name in enumerate(CLUES)}
 
 def reasons(verdicts: Verdicts, cut: float) -> list[str]:
     """`cut` is the logit from which a pair is the same product."""
-    first = np.where(verdicts.differences.any(1), verdicts.differences.argmax(1), -1)
-    parts = (verdicts.decided.tolist(), (verdicts.logits >= cut).tolist(), first.tolist())
+    is_same, count = verdicts.logits >= cut, len(DIFFERENCES)
+    # A doubtful difference explains only a pair that was rejected.
+    ranks = 2 * verdicts.evidence.certain[:, :count] + verdicts.evidence.rules[:, :count] * ~is_same[:, None]
+    # Two kinds of thing are a surer reason than the guess that one goes with the other.
+    ranks[:, 0] -= (ranks[:, 0] == 1) & (verdicts.evidence.pairs["rivals"] > 0).any(1)
+    first = np.where(ranks.any(1), ranks.argmax(1), -1)
+    parts = (verdicts.decided.tolist(), is_same.tolist(), first.tolist())
     return list(map(_Explainer(verdicts).reason, range(len(first)), *parts))
 
 
@@ -28,7 +33,7 @@ class _Explainer:
     """Its arrays have the left title first. They are read through memory views, which give plain numbers."""
 
     def __init__(self, verdicts: Verdicts) -> None:
-        pairs = verdicts.pairs
+        pairs = verdicts.evidence.pairs
         self.listings = listings = pairs.listings
 
         def as_given(sides: NDArray) -> memoryview:
@@ -73,12 +78,13 @@ class _Explainer:
                 parts.append(f"same {_NAMES.get(name, name)}: {shown}")
         return "; ".join([*parts, f"{self.shares[row]:.0%} of the words in common"])
 
-    def _difference(self, row: int, name: str) -> str:
+    def _difference(self, row: int, name: str) -> str | None:
         if name == "accessory":
             named = (*self._both(row, "accessory"), self._word(row, self.fitting[row], "product"))
             return f"one is an accessory: {next(filter(None, named), '')}"
         ours, theirs = self._stated(row, 0, name), self._stated(row, 1, name)
-        return f"{_NAMES.get(name, name)} differs: {ours or 'none'}, {theirs or 'none'}"
+        said = f"{_NAMES.get(name, name)} differs: {ours or 'none'}, {theirs or 'none'}"
+        return said if ours or theirs else None
 
     def _stated(self, row: int, side: int, name: str) -> str | None:
         if name in _QUOTED:
@@ -93,7 +99,7 @@ class _Explainer:
         listing = self.places[row, side]
         word = self.bounds[listing] + self.clues[row, side, _CLUE[clue]]
         written = self.listings.items[listing].text[self.span_starts[word] : self.span_ends[word]]
-        return self.listings.builder.readings[clue.upper()][written].shown
+        return self.listings.readings[clue.upper()][written].shown
 
     def _both(self, row: int, clue: str) -> list[str]:
         return [self._word(row, 0, clue), self._word(row, 1, clue)]

@@ -7,24 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from shelftag.matching.comparison import BUCKETS, Comparison
+from shelftag.matching.comparison import Comparison
 from shelftag.matching.context import Context, title_keys
-from shelftag.matching.differences import DIFFERENCES, RULED_OUT, apply_rules
+from shelftag.matching.differences import RULED_OUT
+from shelftag.matching.evidence import Evidence
 from shelftag.matching.listings import Listings
-from shelftag.matching.model import Model, count_words, rarities
+from shelftag.matching.model import Model, give_rarity, rarities
 
 BY_MODEL, BY_BARCODE, BY_LABEL, BY_BLANK = range(4)
 CERTAIN = 30.0
 """The logit of a pair that needs no model."""
 _BATCH = 2048
+SURELY_NOT = 2.0
+"""A pair this far below the cut keeps two groups apart, however well their other members match."""
 _MOST_AGAINST_RULE = 10.0
 
 
 class Verdicts(NamedTuple):
-    pairs: Comparison
+    evidence: Evidence
     logits: NDArray[np.float64]
-    differences: NDArray[np.bool_]
-    """A column for each of DIFFERENCES."""
     decided: NDArray[np.uint8]
 
 
@@ -37,8 +38,7 @@ class Scorer:
         self._has_context = not as_corpus
         self.model, self.listings, self.variants_match = model, listings, variants_match
         self.cut = float(logit(model.threshold))
-        rarity = np.minimum(model.rarity, rarities(count_words(listings), len(listings)) if as_corpus else 1)
-        listings.words["rarity"] = rarity[listings.words["key"] % BUCKETS]
+        give_rarity(listings, np.minimum(model.rarity, rarities(listings)) if as_corpus else model.rarity)
         self._keys = title_keys(listings) if len(model.labels) else None
         self._context = Context(model.labelled, model.labels, model.label_logits)
 
@@ -53,25 +53,23 @@ class Scorer:
     def score(
         self, pairs: NDArray, advance: Callable[[int], object] = lambda count: None, *, hasty: bool = False
     ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Each pair's logit, and whether something rules it out."""
-        logits, barred = [np.zeros(0)], [np.zeros(0, bool)]
+        """Each pair's logit, and whether it is surely another product."""
+        logits = [np.zeros(0)]
         for verdicts in self.judge(pairs, hasty=hasty):
-            is_ruled = verdicts.differences[:, self.model.rule_weights[: len(DIFFERENCES)] < -7].any(1)
             advance(0)
             logits.append(verdicts.logits)
-            barred.append((is_ruled | (verdicts.decided != BY_MODEL)) & (verdicts.logits < self.cut))
-        return np.concatenate(logits), np.concatenate(barred)
+        found = np.concatenate(logits)
+        return found, found < self.cut - SURELY_NOT
 
     def _judge(self, pairs: Comparison, hasty: bool) -> Verdicts:
-        rules = apply_rules(pairs)
-        logits, decided = rules @ self.model.rule_weights, np.zeros(len(pairs), np.uint8)
+        evidence = Evidence.of(pairs)
+        logits, decided = evidence.certain @ self.model.rulings, np.zeros(len(pairs), np.uint8)
+        is_open = logits > RULED_OUT
         if hasty:
-            is_open = logits > RULED_OUT
-            logits[is_open] = self.model.logits(pairs.only(is_open), rules[is_open])
+            logits[is_open] += self.model.logits(evidence.only(is_open))
         else:
             # Words' weights add up without limit, and must not outvote a rule.
-            most = np.where(logits > RULED_OUT, np.inf, logits + _MOST_AGAINST_RULE)
-            logits = np.minimum(self.model.logits(pairs, rules), most)
+            logits += np.minimum(self.model.logits(evidence), np.where(is_open, np.inf, _MOST_AGAINST_RULE))
 
         def decide(rows: NDArray, same: NDArray | bool, by: int) -> None:
             logits[rows], decided[rows] = np.where(same, CERTAIN, -CERTAIN * np.ones(len(pairs)))[rows], by
@@ -86,7 +84,7 @@ class Scorer:
         ours, theirs = self.listings.barcodes[pairs.pairs].T
         is_same = ours == theirs
         decide((ours > 0) & (theirs > 0) & (is_same | (not self.variants_match)), is_same, BY_BARCODE)
-        return Verdicts(pairs, logits, rules[:, : len(DIFFERENCES)], decided)
+        return Verdicts(evidence, logits, decided)
 
 
 def as_scores(logits: NDArray) -> list[float]:

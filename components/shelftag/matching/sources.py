@@ -1,5 +1,6 @@
 """Users' files as listings and pairs."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -51,6 +52,9 @@ class Reading:
     def listings(self, tables: Sequence[Table]) -> list[list[Listing]]:
         brands = columns_in(tables, self.brand, "brand", "--brand-column")
         barcodes = columns_in(tables, self.barcode, "barcode", "--barcode-column")
+        for role, chosen in (("brand", self.brand), ("barcode", self.barcode)):
+            if not chosen and (unused := next(filter(None, (table.find(role) for table in tables)), None)):
+                logging.getLogger(__name__).info(f"To compare {role}s too, add --{role}-column {unused!r}.")
         found = [
             [
                 listing_of(text, brand and row.get(brand), barcode and row.get(barcode))

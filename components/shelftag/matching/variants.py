@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from shelftag.matching import words as w
 from shelftag.matching.alignment import NEARLY
+from shelftag.matching.meanings import HARMLESS
 
 VARIANT_FEATURES = (
     "flavours", "additions", "shades", "other_colors", "replaced", "replaced_names", "naming_numbers",
@@ -60,6 +61,8 @@ def _describe_replaced(
 def _is_added(ours: NDArray, found: NDArray, i: int) -> bool:
     """As the own word is in "pesto with truffles", "350 ml + 180 ml" and "T-shirt"."""
     word = ours[i]
+    if word.kind == HARMLESS:
+        return False
     if i > 0 and ours[i - 1].sort == w.ADDING and found[i - 1] == 0 and word.sort != w.NUMBER:
         return True
     if i > 0 and word.after_plus and ours[i - 1].role == w.SIZE and found[i - 1] > 0:

@@ -8,12 +8,13 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from shelftag.matching.facts import key_of
 from shelftag.text.folding import plain_words
 from shelftag.text.word_lists import word_list
 
 SORTS = (
-    "", "number", "edition", "accessory", "with", "adding", "filler", "color", "shade", "condition",
-    "flavour", "standard",
+    "", "number", "edition", "accessory", "with", "adding", "without", "for", "filler", "color", "shade",
+    "condition", "flavour", "standard",
 )  # fmt: skip
 _VOWEL_MARKS = "\u0300\u0301\u0302\u0303\u0306\u0309\u031b\u0323"
 _SYLLABLE = re.compile(f"[^aeiouy]*((?:[aeiouy][{_VOWEL_MARKS}]*)+)[^aeiouy]*")
@@ -27,6 +28,13 @@ def marks_of(word: str) -> int:
     """
     syllable = _SYLLABLE.fullmatch(unicodedata.normalize("NFD", word.lower()))
     return sum(1 << bit for bit, mark in enumerate(_VOWEL_MARKS) if mark in syllable[1]) if syllable else 0
+
+
+def spell(written: list[str]) -> tuple[list[str], NDArray[np.uint32], NDArray[np.uint8]]:
+    """Each token's plain spelling, its key and its marks. The "+" of "S21+" is read out."""
+    spelt = ["plus" if word == "+" else word for word in plain_words(written)]
+    marks = np.array([0 if word.isascii() else marks_of(word) for word in written], np.uint8)
+    return spelt, np.fromiter(map(key_of, spelt), np.uint32, len(spelt)), marks
 
 
 @cache

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from shelftag.layers.kernels import first_rows, ranges
 from shelftag.matching.facts import key_of
-from shelftag.matching.vocabulary import SORTS, marks_of, sorts_of
+from shelftag.matching.meanings import OTHER_SENSE, give_meanings
+from shelftag.matching.vocabulary import SORTS, sorts_of, spell
 from shelftag.taggers.spans import SpanTable
 from shelftag.text.characters import code_points
-from shelftag.text.folding import plain_words
 from shelftag.text.tokenizer import GLUED_BEFORE, tokenize
 
 ROLES = (
@@ -21,14 +21,16 @@ ROLES = (
 )  # fmt: skip
 NO_ROLE, BRAND, MODEL, PRODUCT, FITS, COLOR, SIZE, QUANTITY, GENDER, MATERIAL, AGE, PROMO = range(len(ROLES))
 (
-    ORDINARY, NUMBER, EDITION, ACCESSORY, WITH, ADDING, FILLER, COLOR_WORD, SHADE, CONDITION_WORD,
-    FLAVOUR, STANDARD,
+    ORDINARY, NUMBER, EDITION, ACCESSORY, WITH, ADDING, WITHOUT, FOR, FILLER, COLOR_WORD, SHADE,
+    CONDITION_WORD, FLAVOUR, STANDARD,
 ) = range(len(SORTS))  # fmt: skip
 WORD = np.dtype(
     [
         ("key", "u4"),
         ("letter", "u4"),  # Where it starts among its title's letters.
         ("rarity", "f4"),
+        ("meaning", "u4"),  # Of the listed phrase that it is part of. Synonyms have the same.
+        ("family", "u2"),  # Two meanings of one family are rivals.
         ("length", "u2"),
         ("offset", "u2"),  # Where it, or what it is glued to, starts in the title as written.
         ("span_start", "u2"),
@@ -39,11 +41,13 @@ WORD = np.dtype(
         ("glued", "?"),  # Whether it goes on from the word before, as each part of "KX-TG43" does.
         ("marks", "u2"),
         ("after_plus", "?"),
+        ("kind", "u1"),
     ],
     align=True,
 )
 _ROLE_OF = {label: role for role, label in enumerate(ROLES)}
 _JOINTS = list(b"-.,'_")
+_BREAKS = list(b",;()[]|")
 _UNMARKED = 1 << 8
 
 
@@ -51,16 +55,13 @@ def read_words(texts: list[str], spans: SpanTable, lang: str, ignore: Collection
     """The words, how many each title has, their letters end to end, and how many each title has."""
     tokens = tokenize(texts)
     types, examples = _types(tokens.keys)
-    written = tokens.words(examples)
-    # The "+" of "S21+" is read out.
-    spelt = ["plus" if word == "+" else word for word in plain_words(written)]
-    marks = np.array([0 if word.isascii() else marks_of(word) for word in written], np.uint8)
+    spelt, keys, marks = spell(tokens.words(examples))
     lengths = np.fromiter(map(len, spelt), np.int64, len(spelt))
     points = code_points("".join(spelt) + " ")
     firsts = np.where(lengths > 0, points[first_rows(lengths)], ord(" "))
 
     words = np.zeros(len(tokens), WORD)
-    words["key"] = np.fromiter(map(key_of, spelt), np.uint32, len(spelt))[types]
+    words["key"] = keys[types]
     words["length"], words["marks"] = lengths[types], marks[types]
     words["offset"] = tokens.starts
     _give_roles(words, tokens.owners, *spans[:3], roles_of(spans))
@@ -68,19 +69,24 @@ def read_words(texts: list[str], spans: SpanTable, lang: str, ignore: Collection
     has_marks = np.bincount(tokens.owners, words["marks"], len(texts)) > 0
     words["sort"] = np.where(has_marks[tokens.owners], exact[types], loose[types])
     # Among marked words, the little word "cho" is no careless "chó".
-    words["marks"][has_marks[tokens.owners] & ((exact == FILLER) & (marks == 0))[types]] = _UNMARKED
+    words["marks"][has_marks[tokens.owners] & ((exact >= FOR) & (exact <= FILLER) & (marks == 0))[types]] = (
+        _UNMARKED
+    )
 
     kept = np.strings.isalnum(firsts.astype(np.uint32).view("U1"))[types]
     glued = (tokens.spacing & GLUED_BEFORE) > 0
     is_sign = (words["key"] == key_of("plus")) & (tokens.ends - tokens.starts == 1)
-    kept &= ~is_sign | ((tokens.spacing == GLUED_BEFORE) & (np.roll(words["sort"], 1) == NUMBER))
+    kept &= ~is_sign | (tokens.spacing == GLUED_BEFORE)
     if ignore:
         kept &= ~_ignored(words, ignore)
     is_joint = (np.isin(firsts, _JOINTS) & (lengths == 1))[types] & glued & np.roll(kept, 1)
     words["glued"] = glued & np.roll(kept | is_joint, 1) & ~is_sign
     words["after_plus"] = np.roll(is_sign, 1)
-    places = np.flatnonzero(kept)
+    places, all_types = np.flatnonzero(kept), types
     words, types, owners = words.take(places), types[places], tokens.owners[places]
+    clauses = np.isin(firsts, _BREAKS)[all_types].cumsum()[places] + owners
+    give_meanings(words, has_marks[owners], clauses, lang)
+    words["sort"][(words["kind"] == OTHER_SENSE) & np.isin(words["sort"], (EDITION, ACCESSORY, FLAVOUR))] = 0
     # Whatever the tagger took it for, "ISO 9001" is no brand or model.
     is_standard = words["sort"] == STANDARD
     is_standard[1:] |= is_standard[:-1] & (words["sort"][1:] == NUMBER) & (owners[1:] == owners[:-1])
