@@ -122,7 +122,7 @@ def test_a_small_catalogue_is_found_among_many_like_rows():
     rows = [f"Acme steel kettle {number}" for number in range(3 * candidates.BLOCK)]
     listings, places = Matcher().read([listing_of(title) for title in [*rows, "Acme steel kettle"]])
     offered = np.arange(len(listings)) == places[-1]
-    assert len(candidates.nearest(listings, ~offered, offered)) == len(rows)
+    assert len(candidates.nearest(listings, ~offered, offered, 1)) == len(rows)
 
 
 @pytest.mark.parametrize("titles", [[], [""], ["mug"], ["!!!", "???"]])

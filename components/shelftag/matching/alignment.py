@@ -13,6 +13,9 @@ NEARLY = 0.8
 """How far a word counts as found by its short form, or with a slip."""
 _ZERO = ord("0")
 
+kernel = njit(cache=True, _nrt=False)
+"""For a loop that allocates nothing. Counting the references to its slices would take a third of its time."""
+
 
 @njit(cache=True, inline="always")
 def words_of(
@@ -39,7 +42,7 @@ def _is_same(one: Any, other: Any) -> bool:
 @njit(cache=True, inline="always")
 def _is_padded(one: Any, other: Any, a: NDArray, b: NDArray) -> bool:
     """As "01" is "1", but not in "1.01"."""
-    if one.length + other.length != 3 or one.sort != NUMBER or one.glued or other.glued:
+    if one.length + other.length != 3 or other.glued:
         return False
     first = a[one.letter] if one.length == 2 else b[other.letter]
     return first == _ZERO and a[one.letter + one.length - 1] == b[other.letter + other.length - 1]
@@ -82,13 +85,14 @@ def _is_alike(one: Any, other: Any, a: NDArray, b: NDArray, start: int) -> bool:
     return wrong <= (1 if short < 9 else 2) and (short < long or short >= 7)
 
 
-@njit(cache=True)
+@kernel
 def align(ours: NDArray, a: NDArray, theirs: NDArray, b: NDArray, found: NDArray, partners: NDArray) -> None:
     """Sets how far each of our words is found, and at which of theirs. `a` and `b` are the letters."""
     for i in range(len(ours)):
         found[i], partners[i] = 0, -1
+        may_be_padded = ours[i].sort == NUMBER and ours[i].length <= 2 and not ours[i].glued
         for j in range(len(theirs)):
-            is_same = _is_same(ours[i], theirs[j]) or _is_padded(ours[i], theirs[j], a, b)
+            is_same = _is_same(ours[i], theirs[j]) or (may_be_padded and _is_padded(ours[i], theirs[j], a, b))
             if is_same and (partners[i] < 0 or (i > 0 and partners[i - 1] == j - 1)):
                 found[i], partners[i] = 1, j
         for j in range(len(theirs) if partners[i] < 0 and ours[i].meaning else 0):

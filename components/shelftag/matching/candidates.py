@@ -7,33 +7,33 @@ from sparse_dot_topn import sp_matmul_topn
 
 from shelftag.matching.listings import Listings
 
-NEIGHBOURS = 10
 BLOCK = 200
 """A key that more listings have is cut into blocks of this many, in sorted order. So time grows linearly."""
 _LEAST_COSINE = 0.03
 
 
-def nearest(listings: Listings, sought: NDArray[np.bool_], offered: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Pairs of a sought listing and an offered one, by TF-IDF over words and neighbouring words."""
+def nearest(
+    listings: Listings, sought: NDArray[np.bool_], offered: NDArray[np.bool_], count: int
+) -> NDArray[np.int64]:
+    """Pairs of a sought listing and up to `count` offered ones, by TF-IDF over words and their neighbours."""
     vectors = _blocked(_weighted(listings), offered)
     rows, columns = np.flatnonzero(sought), np.flatnonzero(offered)
     if not vectors.nnz or not len(rows) or not len(columns):
         return np.zeros((0, 2), np.int64)
     found = sp_matmul_topn(
-        csr_matrix(vectors[rows]), csr_matrix(vectors[columns].T), NEIGHBOURS + 1, _LEAST_COSINE
+        csr_matrix(vectors[rows]), csr_matrix(vectors[columns].T), count, _LEAST_COSINE
     ).tocoo()
     return np.column_stack([rows[found.row], columns[found.col]])
 
 
 def _weighted(listings: Listings) -> csc_array:
     keys, owners = listings.words["key"], listings.owners
-    # Odd multipliers, so that "a b" and "b a" have other keys. There are enough keys to collide seldom.
-    joined = (keys * np.uint32(0x9E3779B1) + np.roll(keys, 1) * np.uint32(0x85EBCA6B)) >> np.uint32(6)
+    # Odd multipliers, so that "a b" and "b a" have other keys.
+    joined = keys * np.uint32(0x9E3779B1) + np.roll(keys, 1) * np.uint32(0x85EBCA6B)
     joined = np.where(owners == np.roll(owners, 1), joined, keys)
-    width = min(1 << 24, 1 << (16 * len(keys)).bit_length())
-    columns = (np.column_stack([keys, joined]).ravel() % width).astype(np.int32)
-    bounds = (2 * listings.bounds).astype(np.int32)
-    vectors = csr_array((np.ones(len(columns), np.float32), columns, bounds), (len(listings), width))
+    terms, columns = np.unique(np.column_stack([keys, joined]).ravel(), return_inverse=True)
+    places = columns.astype(np.int32), (2 * listings.bounds).astype(np.int32)
+    vectors = csr_array((np.ones(len(columns), np.float32), *places), (len(listings), len(terms) + 1))
     vectors.sum_duplicates()
     counts = np.bincount(vectors.indices)[vectors.indices].astype(np.float32)
     vectors.data = np.log(1 + len(listings) / counts) ** 1.5

@@ -15,7 +15,7 @@ from shelftag.matching.reasons import reasons
 from shelftag.matching.scoring import CERTAIN, SURELY_NOT, Scorer, as_scores
 from shelftag.tables.cells import Row
 
-_LEAST_LIKENESS = 0.3
+_NEIGHBOURS, _LEAST_LIKENESS = 11, 0.3
 _NOTHING = {"match": None, "match_title": None, "score": 0.0, "reason": "nothing like it in the catalogue"}
 _NOTHING |= {"runner_up": None, "runner_up_score": None}
 
@@ -70,7 +70,8 @@ def _candidates(listings: Listings, rows: NDArray, catalogue: NDArray) -> NDArra
     ]
     known += [(row, row) for row in np.flatnonzero(sought & offered).tolist()]
     return np.unique(
-        np.vstack([nearest(listings, sought, offered), np.array(known, int).reshape(-1, 2)]), axis=0
+        np.vstack([nearest(listings, sought, offered, _NEIGHBOURS), np.array(known, int).reshape(-1, 2)]),
+        axis=0,
     )
 
 

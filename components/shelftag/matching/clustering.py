@@ -12,6 +12,8 @@ from shelftag.matching.candidates import nearest
 from shelftag.matching.listings import Listings
 from shelftag.matching.scoring import Scorer
 
+NEIGHBOURS = 7
+"""Beside a listing itself. Few will do, since it also joins its neighbours' groups."""
 SAME_SHOP = 3.0
 """What the logit of two groups loses if one shop has a listing in both."""
 TIE = 2.0
@@ -20,11 +22,11 @@ _SPEAKERS = 12
 _SLACK = 1.0
 
 
-class _Scores:
+class Scores:
     """Scores each pair once."""
 
     def __init__(self, scorer: Scorer, advance: Callable[[int], object]) -> None:
-        self._scorer, self._advance, self._size = scorer, advance, len(scorer.listings)
+        self.scorer, self._advance, self._size = scorer, advance, len(scorer.listings)
         self._keys = np.array([self._size**2])
         self._logits, self._barred = np.zeros(1, np.float32), np.zeros(1, bool)
 
@@ -32,7 +34,7 @@ class _Scores:
         keys, places = np.unique(_keys(pairs, self._size), return_inverse=True)
         at = np.searchsorted(self._keys, keys)
         is_new = self._keys[at] != keys
-        logits, barred = self._scorer.score(_pairs(keys[is_new], self._size), self._advance, hasty=True)
+        logits, barred = self.scorer.score(_pairs(keys[is_new], self._size), self._advance, hasty=True)
         self._keys, self._logits, self._barred = (
             np.insert(old, at[is_new], new)
             for old, new in ((self._keys, keys[is_new]), (self._logits, logits), (self._barred, barred))
@@ -57,16 +59,14 @@ def _distinct(pairs: NDArray, size: int) -> NDArray:
     return _pairs(keys[np.diff(keys, prepend=-1) > 0], size)
 
 
-def cluster(
-    scorer: Scorer, shops: csr_array | None, advance: Callable[[int], object]
-) -> tuple[NDArray, NDArray]:
+def cluster(scores: Scores, shops: csr_array | None) -> tuple[NDArray, NDArray]:
     """Each listing's group, named by its first listing, and the sum of its scores in that group.
 
     `shops` has a row for each listing, and a column for each shop.
     """
-    listings, scores = scorer.listings, _Scores(scorer, advance)
+    scorer, listings = scores.scorer, scores.scorer.listings
     size, everything = len(listings), np.ones(len(listings), bool)
-    edges = _distinct(nearest(listings, everything, everything), size)
+    edges = _distinct(nearest(listings, everything, everything, NEIGHBOURS + 1), size)
     logits, _ = scores.of(edges)
     edges, logits = edges[logits >= scorer.cut], logits[logits >= scorer.cut]
     scores.bar(_vague(listings, edges, logits, scores))
@@ -89,7 +89,7 @@ def _by_barcode(listings: Listings) -> NDArray[np.int64]:
     return np.where(listings.barcodes > 0, first[places], np.arange(len(listings)))
 
 
-def _vague(listings: Listings, edges: NDArray, logits: NDArray, scores: _Scores) -> NDArray:
+def _vague(listings: Listings, edges: NDArray, logits: NDArray, scores: Scores) -> NDArray:
     """The edges of titles such as "iPhone 13", which fit two different products about equally well."""
     arrows, logits = np.vstack([edges, edges[:, ::-1]]), np.tile(logits, 2)
     order = np.lexsort((arrows[:, 1], -logits, arrows[:, 0]))
@@ -116,7 +116,7 @@ class _Speakers:
         self._lengths = np.diff(listings.bounds)
         self._by_barcode = _by_barcode(listings) if listings.barcodes.any() else None
 
-    def strengths(self, groups: NDArray, links: NDArray, scores: _Scores) -> NDArray:
+    def strengths(self, groups: NDArray, links: NDArray, scores: Scores) -> NDArray:
         """The mean logit between each link's groups, or minus infinity if a pair is ruled out."""
         members = np.flatnonzero(np.isin(groups, links, kind="table"))
         members = members[np.lexsort((-self._lengths[members], self._stated[members], groups[members]))]

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from shelftag.matching.alignment import common_start
+from shelftag.matching.alignment import common_start, kernel
 from shelftag.matching.facts import key_of
 from shelftag.matching.words import MODEL, NUMBER, QUANTITY, SIZE, STANDARD
 
@@ -67,7 +67,7 @@ def _extent(words: NDArray, first: int) -> tuple[Any, Any]:
     return np.int64(words[first].letter), np.int64(last.letter) + last.length
 
 
-@njit(cache=True)
+@kernel
 def _longest_part(a: NDArray, start: int, end: int, b: NDArray) -> int:
     """The longest stretch of a code that stands anywhere in the other title, with a digit in it."""
     longest = 0
@@ -92,7 +92,7 @@ def _numbers_found(words: NDArray, first: int, found: NDArray) -> bool:
     return all_found
 
 
-@njit(cache=True)
+@kernel
 def compare_codes(
     ours: NDArray, a: NDArray, found: NDArray, theirs: NDArray, b: NDArray, their_found: NDArray, out: Any
 ) -> tuple[int, int, int]:

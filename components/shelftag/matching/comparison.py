@@ -27,14 +27,15 @@ class Comparison:
         self.states, self.shown, self.gaps = facts.compare_facts(
             listings.facts, listings.fact_bounds, self.pairs
         )
-        self.sides, self.clues, self.found = compare_words(*listings.spelling, self.pairs, self.states)
+        self.sides, self.clues, self.found = compare_words(listings, self.pairs, self.states)
 
     def __len__(self) -> int:
         return len(self.pairs)
 
     def __getitem__(self, feature: str) -> NDArray[np.float32]:
         """One of FEATURES, with a column a side."""
-        return self.sides[:, :, FEATURES.index(feature)]
+        # With each side's column in one piece, NumPy joins the two ten times as fast.
+        return np.asfortranarray(self.sides[:, :, FEATURES.index(feature)])
 
     def only(self, chosen: NDArray[np.bool_]) -> "Comparison":
         part = object.__new__(Comparison)

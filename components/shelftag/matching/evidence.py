@@ -39,7 +39,7 @@ class Evidence:
         """A stored model knows these by their places."""
         pairs = self.pairs
         sides = np.log1p(pairs.sides)
-        leftovers = np.log1p(describe_leftovers(*pairs.listings.spelling, pairs.pairs, pairs.found))
+        leftovers = np.log1p(describe_leftovers(pairs.listings, pairs.pairs, pairs.found))
         columns = [
             *_by_side(sides[:, :, :_VARIANTS]),
             *_by_state(pairs.states[:, : facts.GENDER]),

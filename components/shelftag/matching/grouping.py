@@ -1,14 +1,13 @@
 """Rows to groups of one product, each with a title, a merged record and its prices."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from shelftag.matching.clustering import cluster
+from shelftag.matching.clustering import Scores, cluster
 from shelftag.matching.listings import Listing
 from shelftag.matching.matcher import Matcher
 from shelftag.matching.merging import Record, merge
@@ -19,6 +18,10 @@ from shelftag.text.folding import fold
 
 GROUP_COLUMNS = {"group": int, "group_size": int, "group_title": str, "score": float}
 _NO_PRICE = dict.fromkeys(PRICE_COLUMNS)
+_KEPT_SUMMARIES = 200_000
+
+Summary = tuple[Record, dict[Any, Row]]
+"""A group's record, and its prices in each currency."""
 
 
 class Grouping:
@@ -37,8 +40,8 @@ class Grouping:
         self._listings, self._places = listings, places = matcher.read(
             rows, with_records=True, advance=advance
         )
-        scorer = matcher.scorer(listings, as_corpus=True)
-        named, centrality = cluster(scorer, _stock(places, shops, len(listings)) if shops else None, advance)
+        scores = Scores(matcher.scorer(listings, as_corpus=True), advance)
+        named, centrality = cluster(scores, _stock(places, shops, len(listings)) if shops else None)
         # The title that says most stands for its group, and among those the one likest the others.
         stated = np.minimum(np.diff(listings.fact_bounds), 3) - 9 * (np.diff(listings.bounds) == 0)
         self._ranks = np.argsort(np.lexsort((-centrality.round(3), -stated, named)))
@@ -46,14 +49,14 @@ class Grouping:
         self._leaders = ranked[np.searchsorted(named[ranked], named)]
         led = np.flatnonzero(self._leaders != np.arange(len(listings)))
         self._scores = np.ones(len(listings))
-        self._scores[led] = as_scores(scorer.score(np.column_stack([led, self._leaders[led]]))[0])
+        self._scores[led] = as_scores(scores.of(np.column_stack([led, self._leaders[led]]))[0].astype(float))
         # Rows with no words and no barcode have nothing in common.
         is_blank = ((np.diff(listings.bounds) == 0) & (listings.barcodes == 0))[places]
         names = np.where(is_blank, len(listings) + np.arange(len(rows)), named[places])
         self.groups = np.unique(names, return_inverse=True)[1] + 1
         self.sizes = np.bincount(self.groups)
         self._members, self._ends = np.lexsort((self._ranks[places], self.groups)), self.sizes.cumsum()
-        self._summary = lru_cache(maxsize=200_000)(self._summarise)
+        self._summaries: dict[int, Summary] = {}
 
     def members(self, group: int) -> list[int]:
         """Its rows, the representative first."""
@@ -80,7 +83,14 @@ class Grouping:
             result |= per_unit(price, own) | spreads[price.currency] if price else _NO_PRICE
         return result | {"record": record}
 
-    def _summarise(self, group: int) -> tuple[Record, dict[Any, Row]]:
+    def _summary(self, group: int) -> Summary:
+        if group not in self._summaries:
+            if len(self._summaries) >= _KEPT_SUMMARIES:
+                self._summaries.clear()
+            self._summaries[group] = self._summarise(group)
+        return self._summaries[group]
+
+    def _summarise(self, group: int) -> Summary:
         rows = self.members(group)
         places = dict.fromkeys(self._places[rows].tolist())
         record = merge([self._listings.record(place) for place in places], self.ignore)

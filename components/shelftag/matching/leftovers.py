@@ -6,7 +6,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from shelftag.matching.alignment import words_of
+from shelftag.matching.alignment import kernel, words_of
+from shelftag.matching.listings import Listings
 from shelftag.matching.words import NUMBER
 
 LEFTOVER_FEATURES = (
@@ -82,7 +83,7 @@ def _describe_places(ours: NDArray, found: NDArray, out: Any) -> None:
     out.tail, out.rare_share = waiting, out.rare_found / rare
 
 
-@njit(cache=True)
+@kernel
 def _describe_words(
     ours: NDArray, a: NDArray, found: NDArray, theirs: NDArray, b: NDArray, their_found: NDArray, out: Any
 ) -> None:
@@ -111,13 +112,19 @@ def _describe_words(
             out.initials += word.length < 3
 
 
-@njit(cache=True)
-def describe_leftovers(
-    words: NDArray, bounds: NDArray, letters: NDArray, letter_bounds: NDArray, pairs: NDArray, found: NDArray
-) -> NDArray[np.float32]:
+def describe_leftovers(listings: Listings, pairs: NDArray, found: NDArray) -> NDArray[np.float32]:
     """LEFTOVER_FEATURES for each pair and side. `found` is as `compare_words` gives it."""
     features = np.zeros((len(pairs), 2, len(LEFTOVER_FEATURES)), np.float32)
-    named, seen, start = features.view(_NAMED), np.empty(_SLOTS, np.bool_), 0
+    _describe(*listings.spelling, pairs, found, features.view(_NAMED), np.empty(_SLOTS, np.bool_))
+    return features
+
+
+@kernel
+def _describe(
+    words: NDArray, bounds: NDArray, letters: NDArray, letter_bounds: NDArray, pairs: NDArray, found: NDArray,
+    named: NDArray, seen: NDArray,
+) -> None:  # fmt: skip
+    start = 0
     for pair in range(len(pairs)):
         first, second = pairs[pair]
         ours, a = words_of(words, bounds, letters, letter_bounds, first)
@@ -129,4 +136,3 @@ def describe_leftovers(
             _compare_letters(ours, a, our_found, b, seen, named[pair, side, 0])
             _describe_words(ours, a, our_found, theirs, b, their_found, named[pair, side, 0])
             ours, a, our_found, theirs, b, their_found = theirs, b, their_found, ours, a, our_found
-    return features

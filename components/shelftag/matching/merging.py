@@ -1,6 +1,7 @@
 """One record for a group, from those of its listings."""
 
 from collections.abc import Collection
+from itertools import chain
 from typing import Any
 
 Record = dict[str, Any]
@@ -20,12 +21,16 @@ def merge(records: list[Record], ignore: Collection[str]) -> Record:
         return records[0]
     varying = {key for name in ignore for key in _KEYS.get(name, (name,))}
     merged: Record = {}
-    for key, first in records[0].items():
+    for (key, first), values in zip(
+        records[0].items(), zip(*map(dict.values, records), strict=True), strict=True
+    ):
         if key in varying and isinstance(first, list):
-            merged[key] = list(dict.fromkeys(value for record in records for value in record[key]))
+            merged[key] = list(dict.fromkeys(chain(*values)))
+        elif values.count(first) == len(values):
+            merged[key] = first
         elif key in varying:
-            merged[key] = first if all(record[key] == first for record in records) else None
+            merged[key] = None
         else:
-            stated = [record[key] for record in records[:_VOTERS] if record[key] not in (None, [])]
+            stated = [value for value in values[:_VOTERS] if value not in (None, [])]
             merged[key] = max(stated, key=stated.count, default=first)
     return merged

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from shelftag.matching import facts
 from shelftag.matching import words as w
-from shelftag.matching.alignment import align, words_of
+from shelftag.matching.alignment import align, kernel, words_of
 from shelftag.matching.codes import CODE_FEATURES, compare_codes
+from shelftag.matching.listings import Listings
 from shelftag.matching.senses import (
     SENSE_FEATURES,
     compare_meanings,
@@ -61,7 +62,7 @@ def _is_edition(words: NDArray, i: int, found: NDArray, in_code: int) -> bool:
     return follows_name or word.length > 5 or word.role in (w.MODEL, w.FITS)
 
 
-@njit(cache=True)
+@kernel
 def _describe(
     ours: NDArray,
     found: NDArray,
@@ -135,7 +136,7 @@ def _describe(
     out.first_found = found[0] if len(ours) else 0
 
 
-@njit(cache=True)
+@kernel
 def _describe_roles(ours: NDArray, found: NDArray, out: NDArray, clues: NDArray) -> None:
     """For each of _ROLES: whether we have it, the share of its words that are our own, and the first."""
     for i in range(len(ours)):
@@ -150,42 +151,48 @@ def _describe_roles(ours: NDArray, found: NDArray, out: NDArray, clues: NDArray)
         out[role] = min(out[role], 1)
 
 
-@njit(cache=True)
-def compare_words(
-    words: NDArray, bounds: NDArray, letters: NDArray, letter_bounds: NDArray, pairs: NDArray, states: NDArray
-) -> tuple[NDArray, NDArray, NDArray]:
+def compare_words(listings: Listings, pairs: NDArray, states: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     """FEATURES and CLUES for each pair and side, and how far each word was found, in the pairs' order."""
     features = np.zeros((len(pairs), 2, len(FEATURES)), np.float32)
     clues = np.full((len(pairs), 2, len(CLUES)), -1, np.int16)
-    named, named_clues = features.view(_NAMED), clues.view(_NAMED_CLUES)
-    sizes = bounds[pairs.ravel() + 1] - bounds[pairs.ravel()]
-    found, partners = np.empty(sizes.sum(), np.float32), np.empty(sizes.sum(), np.int16)
+    count = (listings.bounds[pairs + 1] - listings.bounds[pairs]).sum()
+    found, partners = np.empty(count, np.float32), np.empty(count, np.int16)
+    named = features.view(_NAMED), clues.view(_NAMED_CLUES)
+    _compare(*listings.spelling, pairs, states, features, clues, *named, found, partners)
+    return features, clues, found
+
+
+@kernel
+def _compare(
+    words: NDArray, bounds: NDArray, letters: NDArray, letter_bounds: NDArray, pairs: NDArray,
+    states: NDArray, features: NDArray, clues: NDArray, named: NDArray, named_clues: NDArray,
+    all_found: NDArray, all_partners: NDArray,
+) -> None:  # fmt: skip
     start = 0
     for pair in range(len(pairs)):
-        middle, end = start + sizes[2 * pair], start + sizes[2 * pair] + sizes[2 * pair + 1]
-        for step in range(4):
-            side = step % 2
-            ours, a = words_of(words, bounds, letters, letter_bounds, pairs[pair, side])
-            theirs, b = words_of(words, bounds, letters, letter_bounds, pairs[pair, 1 - side])
-            own = slice(middle, end) if side else slice(start, middle)
-            if step < 2:
-                align(ours, a, theirs, b, found[own], partners[own])
-                _credit_facts(ours, states[pair], found[own])
-                continue
-            their_found = found[start:middle] if side else found[middle:end]
+        ours, a = words_of(words, bounds, letters, letter_bounds, pairs[pair, 0])
+        theirs, b = words_of(words, bounds, letters, letter_bounds, pairs[pair, 1])
+        middle, end = start + len(ours), start + len(ours) + len(theirs)
+        found, their_found = all_found[start:middle], all_found[middle:end]
+        partners, their_partners, start = all_partners[start:middle], all_partners[middle:end], end
+        align(ours, a, theirs, b, found, partners)
+        align(theirs, b, ours, a, their_found, their_partners)
+        _credit_facts(ours, states[pair], found)
+        _credit_facts(theirs, states[pair], their_found)
+        for side in range(2):
             out, clue = named[pair, side, 0], named_clues[pair, side, 0]
-            _describe(ours, found[own], partners[own], theirs, their_found, out, clue)
-            _describe_roles(ours, found[own], features[pair, side, _HAS:], clues[pair, side, _OWN_CLUES:])
-            codes = compare_codes(ours, a, found[own], theirs, b, their_found, out)
+            _describe(ours, found, partners, theirs, their_found, out, clue)
+            _describe_roles(ours, found, features[pair, side, _HAS:], clues[pair, side, _OWN_CLUES:])
+            codes = compare_codes(ours, a, found, theirs, b, their_found, out)
             clue.shared_code, clue.code, clue.their_code = codes
-            variant = describe_variants(ours, a, found[own], partners[own], theirs, their_found, out)
-            listed = compare_meanings(ours, found[own], theirs, their_found, out)
-            describe_unlisted(ours, found[own], out)
-            describe_doubts(ours, found[own], partners[own], theirs, out)
-            out.short_brand = out.first_found == 0 and may_be_short_brand(ours, a, theirs, b)
+            variant = describe_variants(ours, a, found, partners, theirs, their_found, out)
+            listed = compare_meanings(ours, found, theirs, their_found, out)
             clue.word = listed if listed >= 0 else variant if variant >= 0 else clue.word
-        start = end
-    return features, clues, found
+            describe_unlisted(ours, found, out)
+            describe_doubts(ours, found, partners, theirs, out)
+            out.short_brand = out.first_found == 0 and may_be_short_brand(ours, a, theirs, b)
+            ours, a, found, theirs, b, their_found = theirs, b, their_found, ours, a, found
+            partners = their_partners
 
 
 @njit(cache=True, inline="always")

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from shelftag.matching import meanings as m
 from shelftag.matching import words as w
-from shelftag.matching.alignment import NEARLY, common_start
+from shelftag.matching.alignment import NEARLY, common_start, kernel
 from shelftag.matching.facts import key_of
 from shelftag.matching.variants import NAME_WORDS, is_minor
 
@@ -47,7 +47,7 @@ def _has(words: NDArray, meaning: int) -> bool:
     return False
 
 
-@njit(cache=True)
+@kernel
 def compare_meanings(ours: NDArray, found: NDArray, theirs: NDArray, their_found: NDArray, out: Any) -> int:
     """Gives the first of our words that has a rival, or else the first that marks a variant, or -1."""
     rivalled = telling = -1
@@ -86,7 +86,7 @@ def compare_meanings(ours: NDArray, found: NDArray, theirs: NDArray, their_found
     return rivalled if rivalled >= 0 else telling
 
 
-@njit(cache=True)
+@kernel
 def describe_unlisted(ours: NDArray, found: NDArray, out: Any) -> None:
     """Where the own words stand that no list knows, and how rare the codes are."""
     in_code, has_code, has_product = 0, False, False
@@ -127,7 +127,7 @@ def describe_unlisted(ours: NDArray, found: NDArray, out: Any) -> None:
     out.last_found = found[-1] if len(ours) else 0
 
 
-@njit(cache=True)
+@kernel
 def describe_doubts(ours: NDArray, found: NDArray, partners: NDArray, theirs: NDArray, out: Any) -> None:
     """What may part two titles that have much the same words."""
     for i in range(len(ours)):
@@ -138,12 +138,9 @@ def describe_doubts(ours: NDArray, found: NDArray, partners: NDArray, theirs: ND
             out.own_decimals += word.length == 1 and word.key != _ZERO and ours[i - 1].length <= 2
         out.nearly += NEARLY - 0.01 < level < 1
         out.credited += 0 < level < NEARLY - 0.01
-        if (
-            level == 1
-            and not is_minor(word)
-            and _count(ours[: i + 1], word.key) > max(_count(theirs, word.key), 1)
-        ):
-            out.twice += 1
+        earlier = _count(ours[:i], word.key)
+        if earlier and level == 1 and not is_minor(word):
+            out.twice += earlier >= _count(theirs, word.key)
         if level > 0 or word.sort not in (w.WITHOUT, w.FOR):
             continue
         # "No 5" is a number, and in Turkish "for" follows what it is about.

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 DEPTH = 5
 _LEAVES = 1 << DEPTH
+_TOGETHER = 16
 TREE = np.dtype([("feature", "<u2", _LEAVES), ("cut", "<f4", _LEAVES), ("value", "<f4", _LEAVES)])
 """A full tree: node 1 is the root, and node n has the children 2n and 2n + 1."""
 
@@ -29,13 +30,16 @@ def flatten(booster: Any) -> tuple[NDArray, float]:
 
 @njit(cache=True)
 def sum_trees(trees: NDArray, features: NDArray) -> NDArray[np.float64]:
-    sums = np.zeros(len(features))
-    for row in range(len(features)):
-        total = 0.0
+    """A few rows go down a tree together, so that none waits for its own last step."""
+    sums, nodes = np.zeros(len(features)), np.empty(_TOGETHER, np.uint64)
+    for first in range(0, len(features), _TOGETHER):
+        rows, own = features[first : first + _TOGETHER], sums[first : first + _TOGETHER]
         for tree in trees:
-            node = np.uint64(1)
+            nodes[:] = 1
             for _ in range(DEPTH):
-                node = node + node + np.uint64(features[row, tree.feature[node]] > tree.cut[node])
-            total += tree.value[node - np.uint64(_LEAVES)]
-        sums[row] = total
+                for row in range(len(rows)):
+                    node = nodes[row]
+                    nodes[row] = node + node + np.uint64(rows[row, tree.feature[node]] > tree.cut[node])
+            for row in range(len(rows)):
+                own[row] += tree.value[nodes[row] - np.uint64(_LEAVES)]
     return sums

@@ -6,7 +6,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from shelftag.matching import words as w
-from shelftag.matching.alignment import NEARLY
+from shelftag.matching.alignment import NEARLY, kernel
 from shelftag.matching.meanings import HARMLESS
 
 VARIANT_FEATURES = (
@@ -89,7 +89,7 @@ def _is_repeat(ours: NDArray, partners: NDArray, i: int) -> bool:
     return False
 
 
-@njit(cache=True)
+@kernel
 def describe_variants(
     ours: NDArray,
     letters: NDArray,
