@@ -13,7 +13,7 @@ NEARLY = 0.8
 """How far a word counts as found by its short form, or with a slip."""
 _ZERO = ord("0")
 
-kernel = njit(cache=True, _nrt=False)
+kernel = njit(cache=True, _nrt=False)  # type: ignore[call-overload]
 """For a loop that allocates nothing. Counting the references to its slices would take a third of its time."""
 
 

@@ -19,6 +19,12 @@ def title_keys(listings: Listings) -> NDArray[np.int64]:
     return np.frombuffer(b"".join(title_key(item.text) for item in listings.items), "<i8")
 
 
+def sampled_keys(listings: Listings) -> NDArray[np.int64]:
+    """Those of a sixteenth of the titles, and of the same titles in any file."""
+    keys = title_keys(listings)
+    return keys[keys % 16 == 0]
+
+
 def _is_consistent(labelled: NDArray, labels: NDArray) -> bool:
     """Not if a repeated pair often has both labels: the labeller then saw more than the titles."""
     pairs = np.unique(np.sort(labelled, 1), axis=0, return_inverse=True)[1].ravel()

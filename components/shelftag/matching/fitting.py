@@ -15,15 +15,15 @@ from threadpoolctl import threadpool_limits
 
 from shelftag.errors import ShelftagError
 from shelftag.matching.comparison import Comparison
-from shelftag.matching.context import Context, title_keys
+from shelftag.matching.context import Context, sampled_keys, title_keys
 from shelftag.matching.evidence import Evidence
 from shelftag.matching.learner import Folds, Learner, Part, blend, regress
 from shelftag.matching.listings import Listings
 from shelftag.matching.model import RULINGS, Model, give_rarity, rarities, shipped_model
 
 FOLDS = 4
-ENOUGH, AMPLE = 100, 400
-"""Pairs of the rarer label. Under the first the shipped model is adjusted, and from the second replaced."""
+ENOUGH = 100
+"""With fewer pairs of either label, the shipped model is only adjusted."""
 
 
 def fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_]) -> Model:
@@ -32,24 +32,28 @@ def fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_]) -> Model:
         raise ShelftagError(
             f"{labels.sum()} labelled pairs match and {(~labels).sum()} don't. Label at least 2 of each."
         )
-    ways = [True] * int(fewest < AMPLE) + [False] * int(fewest >= ENOUGH)
     # Small sets gain nothing from threads, which crawl on a busy machine.
     with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
-        models = [_fit(listings, pairs, labels, adjusts) for adjusts in ways]
-    best = min(models, key=lambda model: np.square(expit(model.label_logits) - labels).sum())
-    _report(expit(best.label_logits) >= best.threshold, labels)
-    return best
+        model = _fit(listings, pairs, labels, bool(fewest >= ENOUGH))
+    _report(expit(model.label_logits) >= model.threshold, labels)
+    return model
 
 
-def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], adjusts: bool) -> Model:
-    base, is_ample = shipped_model(), min(labels.sum(), (~labels).sum()) >= ENOUGH
-    rarity = base.rarity if adjusts else rarities(listings)
-    give_rarity(listings, rarity)
+def _new_parts(learner: Learner, listings: Listings, products: NDArray) -> list[Part]:
+    parts: list[Part] = [partial(learner.trees, count=300, rate=0.04, products=products)]
+    parts += [learner.linear, learner.network]
+    # On titles that it was fitted to, the shipped model would seem better than it is, and outweigh the rest.
+    is_seen = np.isin(sampled_keys(listings), shipped_model().seen)
+    return parts if 5 * is_seen.sum() > len(is_seen) else [*parts, lambda rows: shipped_model()]
+
+
+def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], is_ample: bool) -> Model:
+    base = shipped_model()
+    give_rarity(listings, rarity := np.minimum(base.rarity, rarities(listings)) if is_ample else base.rarity)
     evidence, products = Evidence.of(Comparison(listings, pairs)), products_of(pairs, labels, len(listings))
     learner = Learner(evidence, labels, np.ones(len(labels)), rarity)
-    trees = partial(learner.trees, count=300, rate=0.04, products=products[pairs])
-    parts: list[Part] = (
-        [partial(learner.adjusted, base=base)] if adjusts else [trees, learner.linear, learner.network]
+    parts = (
+        _new_parts(learner, listings, products[pairs]) if is_ample else [partial(learner.adjusted, base=base)]
     )
     # A rule stands until the labels go against it.
     rulings = RULINGS * ~(evidence.certain & (labels[:, None] == (RULINGS < 0))).any(0)

@@ -1,7 +1,7 @@
 """The parts of a model, each fitted to some of the labelled pairs, and their blend."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -60,7 +60,7 @@ class Learner:
         return model
 
     def network(self, rows: NDArray) -> Model:
-        return Model(self.rarity, network=fit_network(self.evidence, rows, self.labels, self.weights))
+        return Model(self.rarity, networks=(fit_network(self.evidence, rows, self.labels, self.weights),))
 
     def adjusted(self, rows: NDArray, base: Model) -> Model:
         """`base` with weights added, most freely for words and rules."""
@@ -100,14 +100,16 @@ def regress(
 
 
 def blend(models: Sequence[Model], mix: NDArray, bias: float) -> Model:
-    """Their weighted sum. At most one may have a network, and only the first tallies."""
+    """Their weighted sum. Only the first may have tallies."""
     shares = list(zip(models, mix.tolist(), strict=True))
     trees = np.concatenate([model.trees for model in models])
     trees["value"] *= np.repeat(mix, [len(model.trees) for model in models])[:, None]
-    network, share = max(((model.network, share) for model, share in shares), key=lambda n: len(n[0].output))
+    networks = tuple(
+        net._replace(output=net.output * share) for model, share in shares for net in model.networks
+    )
     sums: dict[str, Any] = {
         name: sum(getattr(model, name) * share for model, share in shares)
         for name in ("weights", "word_weights", "bias")
     }
     sums["bias"] += bias
-    return replace(models[0], trees=trees, network=network._replace(output=network.output * share), **sums)
+    return Model(models[0].rarity, trees, networks, tallies=models[0].tallies, **sums)

@@ -1,4 +1,4 @@
-"""A matching model: the sum of boosted trees, a word network and weights. Stored as plain arrays."""
+"""A matching model: the sum of boosted trees, word networks and weights. Stored as plain arrays."""
 
 import zipfile
 import zlib
@@ -45,7 +45,7 @@ def _zeros(shape: Any, dtype: Any = float) -> Callable[[], NDArray]:
 class Model:
     rarity: NDArray
     trees: NDArray = field(default_factory=_zeros(0, TREE))
-    network: Network = field(default_factory=Network.none)
+    networks: tuple[Network, ...] = ()
     weights: NDArray = field(default_factory=_zeros(WIDTH))
     word_weights: NDArray = field(default_factory=_zeros(2 * BUCKETS, np.float32))
     bias: float = 0
@@ -60,11 +60,16 @@ class Model:
     context_weights: NDArray = field(default_factory=_zeros(0))
     tallies: NDArray = field(default_factory=_zeros(0, TALLY))
     """What the labels say of single words, for the trees. The shipped model has none."""
+    seen: NDArray = field(default_factory=_zeros(0, np.int64))
+    """Only for the shipped model: the `sampled_keys` of the titles that it was fitted to."""
 
     def logits(self, evidence: Evidence) -> NDArray[np.float64]:
         """Without the rulings."""
         pairs, features = evidence.pairs, evidence.features
-        logits = np.full(len(pairs), self.bias, float) + self.network.logits(pairs, features)
+        logits = sum(
+            (network.logits(pairs, features) for network in self.networks),
+            np.full(len(pairs), self.bias, float),
+        )
         if self.weights.any():
             # einsum adds in one order, so a pair scores the same alone as among others.
             logits += np.einsum("pf,f->p", features, self.weights.astype(np.float32))
@@ -75,8 +80,9 @@ class Model:
 
     def save(self, path: str | Path) -> None:
         arrays = {part.name: getattr(self, part.name) for part in fields(self)}
-        arrays |= arrays.pop("network")._asdict()
-        arrays["word_table"] = arrays["word_table"].astype(np.float16)
+        networks = arrays.pop("networks")
+        for name, kind in zip(Network._fields, (np.float16, np.float32, np.float32), strict=True):
+            arrays[name] = np.array([getattr(network, name) for network in networks], kind)
         with whole_file(path) as stream:
             np.savez_compressed(stream, format=FORMAT, **arrays)
 
@@ -91,8 +97,8 @@ class Model:
             if version < FORMAT:
                 model = cls(**_widened(arrays))
             else:
-                network = Network(*(arrays.pop(name).astype(np.float32, "C") for name in Network._fields))
-                model = cls(network=network, **arrays)
+                parts = (arrays.pop(name).astype(np.float32, "C") for name in Network._fields)
+                model = cls(networks=tuple(map(Network, *parts)), **arrays)
             if model._is_sound():
                 return model
         except ShelftagError:
@@ -108,7 +114,7 @@ class Model:
         shapes = [part.shape for part in (self.weights, self.word_weights, self.rulings, self.rarity)]
         return (
             shapes == [(WIDTH,), (2 * BUCKETS,), RULINGS.shape, (BUCKETS,)]
-            and self.network.is_sound(WIDTH)
+            and all(network.is_sound(WIDTH) for network in self.networks)
             and self.trees.dtype == TREE
             and self.tallies.dtype == TALLY
             and bool(self.trees["feature"].max(initial=0) < WIDTH + TALLY_WIDTH * bool(len(self.tallies)))

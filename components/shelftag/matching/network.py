@@ -1,6 +1,6 @@
 """A small network that reads a pair word by word: its place, role and meaning, and whether it was found."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -27,19 +27,13 @@ class Network(NamedTuple):
     """From the pair's features and pooled words. The last row is the bias."""
     output: NDArray[np.float32]
 
-    @classmethod
-    def none(cls) -> Self:
-        return cls(np.zeros((0, LANES), np.float32), np.zeros((0, 0), np.float32), np.zeros(0, np.float32))
-
-    def logits(self, pairs: Comparison, features: NDArray) -> NDArray[np.float32] | float:
-        if not len(self.output):
-            return 0.0
+    def logits(self, pairs: Comparison, features: NDArray) -> NDArray[np.float32]:
         inputs = np.hstack([features, pool(self.word_table, word_rows(pairs), pairs.word_sizes)])
         return np.einsum("ph,h->p", affine(inputs, self.hidden[:-1], self.hidden[-1], True), self.output)
 
     def is_sound(self, width: int) -> bool:
         shapes = (ROWS, LANES), (width + POOLED + 1, len(self.output))
-        return not len(self.output) or (self.word_table.shape, self.hidden.shape) == shapes
+        return (self.word_table.shape, self.hidden.shape) == shapes
 
 
 def word_rows(pairs: Comparison) -> NDArray[np.int32]:

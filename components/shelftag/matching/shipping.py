@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from shelftag.matching.comparison import Comparison
-from shelftag.matching.context import title_key
+from shelftag.matching.context import sampled_keys, title_key
 from shelftag.matching.evidence import Evidence
 from shelftag.matching.learner import Learner, Part, blend, regress
 from shelftag.matching.listings import Listing, Listings
@@ -103,5 +103,5 @@ def _fit(evidence: Evidence, examples: list[Example], rarity: np.ndarray) -> Mod
     seen, unseen = rows[~is_last], rows[is_last]
     mix, bias = regress(learner.held_out(parts, [(seen, unseen)])[unseen], labels[unseen], 1)
     model = blend([part(rows) for part in parts], mix, bias)
-    model.rulings = RULINGS
+    model.rulings, model.seen = RULINGS, np.unique(sampled_keys(evidence.pairs.listings))
     return model
