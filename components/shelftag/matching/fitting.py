@@ -39,22 +39,22 @@ def fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_]) -> Model:
     return model
 
 
-def _new_parts(learner: Learner, listings: Listings, products: NDArray) -> list[Part]:
-    parts: list[Part] = [partial(learner.trees, count=300, rate=0.04, products=products)]
-    parts += [learner.linear, learner.network]
-    # On titles that it was fitted to, the shipped model would seem better than it is, and outweigh the rest.
+def _is_new(listings: Listings) -> bool:
+    """On titles that it was fitted to, the shipped model seems better than it is, and outweighs the rest."""
     is_seen = np.isin(sampled_keys(listings), shipped_model().seen)
-    return parts if 5 * is_seen.sum() > len(is_seen) else [*parts, lambda rows: shipped_model()]
+    return bool(5 * is_seen.sum() <= len(is_seen))
 
 
 def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], is_ample: bool) -> Model:
-    base = shipped_model()
-    give_rarity(listings, rarity := np.minimum(base.rarity, rarities(listings)) if is_ample else base.rarity)
+    base, is_new = shipped_model(), _is_new(listings)
+    rarity = rarities(listings) if is_ample else base.rarity
+    give_rarity(listings, rarity := np.minimum(rarity, base.rarity) if is_new else rarity)
     evidence, products = Evidence.of(Comparison(listings, pairs)), products_of(pairs, labels, len(listings))
     learner = Learner(evidence, labels, np.ones(len(labels)), rarity)
-    parts = (
-        _new_parts(learner, listings, products[pairs]) if is_ample else [partial(learner.adjusted, base=base)]
-    )
+    parts: list[Part] = [partial(learner.adjusted, base=base)]
+    if is_ample:
+        trees = partial(learner.trees, count=300, rate=0.04, products=products[pairs])
+        parts = [trees, learner.linear, learner.network, *[lambda rows: base] * is_new]
     # A rule stands until the labels go against it.
     rulings = RULINGS * ~(evidence.certain & (labels[:, None] == (RULINGS < 0))).any(0)
     ruled, held_out = (
