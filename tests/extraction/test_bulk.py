@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import shelftag
+from shelftag.extraction.bulk import Extractor
 from shelftag.pipes.docs import read_result
+from shelftag.taggers.spans import SpanTable
 
 PIECES = [
     "Bosch",
@@ -52,6 +54,14 @@ def nlp():
 def test_shipped_pipelines_tag_titles(pipeline, text, expected):
     (result,) = shelftag.extract([text], pipeline)
     assert expected.items() <= {span["label"]: span["text"] for span in result["spans"]}.items()
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(TEXTS, max_size=5))
+def test_the_span_table_has_the_spans_of_the_results(nlp, texts):
+    stated = SpanTable.of(result["spans"] for result in shelftag.extract(texts, nlp))
+    found = Extractor(nlp).span_table(texts)
+    assert [column.tolist() for column in found[:4]] == [column.tolist() for column in stated[:4]]
 
 
 @settings(derandomize=True, max_examples=80, deadline=None)

@@ -7,11 +7,14 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 import shelftag
 from shelftag import ShelftagError
 from shelftag.matching.comparison import Comparison
-from shelftag.matching.fitting import _folds, products_of
+from shelftag.matching.fitting import _folds, _is_new, products_of
 from shelftag.matching.matcher import Matcher, listing_of
 from shelftag.matching.model import SHIPPED, Model
+from shelftag.matching.shipping import families_in
 from shelftag.matching.tallies import Tallied
 from shelftag.matching.trees import DEPTH, flatten, sum_trees
+
+ASSETS = Path(__file__).parents[2] / "assets" / "matching"
 
 
 def colour_blind(products):
@@ -32,13 +35,29 @@ def test_labels_overrule_a_rule_and_the_model_can_be_saved(products, tmp_path):
     assert shelftag.match(new, model=tmp_path / "m") == found
 
 
-def test_a_model_of_version_1_scores_as_it_did():
+@pytest.mark.parametrize(("version", "last_scores"), [(1, [0.95, 0.602]), (2, [0.9712, 0.4946])])
+def test_a_model_of_an_earlier_version_scores_as_it_did(version, last_scores):
     """The file is `colour_blind(range(100, 210))`, as that version saved it."""
     pairs = [case[:2] for case in colour_blind([777, 101])]
     pairs += [("Acme KT101 Electric Kettle Red", "Acme KT101 Kettle"), ("Acme mug", "Acme Large Mug")]
-    found = shelftag.match(pairs, model=Path(__file__).with_name("model-version-1.npz"))
-    assert [row["score"] for row in found] == pytest.approx([0.9997, 0, 1, 0, 0.95, 0.602], abs=0.02)
+    found = shelftag.match(pairs, model=Path(__file__).with_name(f"model-version-{version}.npz"))
+    assert [row["score"] for row in found] == pytest.approx([0.9997, 0, 1, 0, *last_scores], abs=0.02)
     assert found[2]["reason"] == "labelled as the same"
+
+
+@pytest.mark.parametrize(("others", "is_lifted"), [(1, True), (6, False)])
+def test_one_stray_label_among_few_lifts_no_rule(others, is_lifted, caplog):
+    train = [(f"Acme Cola {n}0 ml", f"Acme Cola {n}5 ml", n == 30) for n in range(30, 31 + others)]
+    train += [("Bolt Mug", "Bolt mug", 1), ("Bolt Mug", "Cove Tent", 0)]
+    (found,) = shelftag.match([("Dale Soup 400 g", "Dale Soup 600 g")], train=train)
+    assert (found["score"] > 0.001, "The rule on size is lifted" in caplog.text) == (is_lifted, is_lifted)
+
+
+def test_the_shipped_model_takes_no_part_on_titles_that_it_has_seen():
+    families = families_in(ASSETS / "families-en-plain.txt")
+    seen = [title for family in families for product in family for title in product]
+    for titles, is_new in ((seen, False), ([f"Acme {title}" for title in seen], True)):
+        assert _is_new(Matcher().read(list(map(listing_of, titles)))[0]) == is_new
 
 
 def test_a_pair_is_tallied_as_if_its_products_were_new():

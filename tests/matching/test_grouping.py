@@ -6,6 +6,7 @@ import pytest
 import shelftag
 from shelftag.matching import candidates
 from shelftag.matching.matcher import Matcher, listing_of
+from shelftag.matching.merging import merge
 from shelftag.matching.prices import read_prices
 
 PHONES = [
@@ -55,6 +56,24 @@ def test_a_shop_seldom_lists_a_product_twice():
 def test_barcodes_join_and_part():
     rows = [("Acme mug", "4006381333931"), ("Kupa", "4006381333931"), ("Acme mug", "036000291452")]
     assert partition(shelftag.group({"title": t, "barcode": b} for t, b in rows)) == [[0, 1], [2]]
+
+
+def test_a_title_joins_a_barcode_through_its_likest_listing():
+    rows = [
+        {"title": title, "barcode": "4006381333931"} for title in ("Acme Steel Kettle 1.7 l", "Su Isıtıcısı")
+    ]
+    assert partition(shelftag.group([*rows, "Acme Steel Kettle 1.7L"])) == [[0, 1, 2]]
+
+
+def test_placeholders_are_no_product():
+    assert partition(shelftag.group(["N/A", "N/A", "null"])) == [[0], [1], [2]]
+
+
+def test_a_merged_total_agrees_with_the_merged_count():
+    one, counted = {"quantity": None, "total": {"amount": 260}}, {"quantity": 3, "total": None}
+    assert merge([one, counted], ()) == counted
+    whole = {"quantity": 3, "total": {"amount": 780}}
+    assert merge([one, one, counted, whole], ()) == whole
 
 
 def test_the_merged_record_has_what_any_title_states():

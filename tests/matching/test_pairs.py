@@ -21,6 +21,16 @@ SAME = [
     ("tr", "Koska Ballı Tahin 350 g", "KOSKA BALLI TAHIN 350GR"),
     ("vi", "Sữa hạt TH vị dừa 180ml", "Sua hat TH vi dua 180 ml"),
     ("vi", "Trà hoà tan Cozy 240g", "Trà hòa tan Cozy 240g"),
+    ("en", "Acme Cola 24x330ml", "Acme Cola Cans 330 ml x 24"),
+    ("en", "Acme Cola 12 oz", "Acme Cola 355 ml"),
+    ("en", "Acme Strider Running Shoes Black UK 8", "Acme Strider Running Shoes, Black, Size 8"),
+    ("en", "Acme Slim Jeans Blue W33 L32", "Acme Slim Jeans Blue 33/32"),
+    ("en", "Acme Strider 3.0 Running Shoes", "Acme Strider 3 Running Shoes"),
+    ("en", "Acme Plain Yoghurt 500g", "Acme Plain Yogurt 500 g"),
+    ("en", "Acme Biology 12th Edition", "Acme Biology, Twelfth Edition"),
+    ("en", "Acme VC420 Cordless Vacuum", "Acme VC420 Cordless Vacuum with HEPA Filter for Pet Hair"),
+    ("tr", "Acme VC420 Dikey Süpürge", "Acme VC420 HEPA Filtreli Kablosuz Dikey Süpürge"),
+    ("vi", "Cà phê Acme hộp 18 gói x 16g", "Cà phê Acme 288g (18 gói)"),
 ]
 PRAISE = "giúp thư giãn, ngủ ngon, khử mùi phòng - Đạt chứng nhận ISO 22716 - Giao hàng toàn quốc"
 GIFT = "kiểu dáng hiện đại, lực hút mạnh, chạy êm - Tặng bộ dao nhà bếp 5 món KDA-2290"
@@ -65,7 +75,7 @@ DIFFERENT = [
     ("en", "Acme Women Black Denim Shirt", "Acme Women Black Denim Skirt", "differs"),
     ("en", "Acme Men Blue Cotton Shirt", "Acme Men Blue Cotton T-Shirt", "T-Shirt"),
     ("en", "Acme Trailblazer Running Shoes", "Acme Trailblazer 2 Running Shoes", "differs: none, 2"),
-    ("en", "Acme Vitamin A Serum 30ml", "Acme Vitamin C Serum 30ml", "A, C"),
+    ("en", "Acme Vitamin A Serum 30ml", "Acme Vitamin C Serum 30ml", "Vitamin A, Vitamin C"),
     ("en", "Coca-Cola 2 L", "Coca-Cola 2 x 2 L", "quantity differs: 1, 2"),
     ("en", "Rainforest7 Girls Pink Shorts", "Rainforest7 Girls Pink Leggings", "differs"),
     ("en", "Acme 55 inch Smart TV 55KR7100PTA", "Acme 55 inch Smart TV 55NANO80SQB", "model differs"),
@@ -73,10 +83,25 @@ DIFFERENT = [
     ("tr", "Elidor Şampuan 400 ml", "Elidor Şampuan 400 ml + Saç Kremi 200 ml", "differs"),
     ("tr", "Elidor Şampuan 400 ml", "Elidor Şampuan 400 ml + 400 ml", "differs"),
     ("vi", "Kẹo dừa Bến Tre 300g", "Kẹo dứa Bến Tre 300g", "dừa, dứa"),
-    ("vi", "Pate Whiskas cho chó 85g", "Pate Whiskas cho mèo 85g", "chó, mèo"),
+    ("vi", "Pate Whiskas cho chó 85g", "Pate Whiskas cho mèo 85g", "cho chó, cho mèo"),
     ("vi", f"Tinh dầu oải hương An Nhiên {PRAISE}", f"Tinh dầu bạc hà An Nhiên {PRAISE}", "differs"),
     ("vi", f"Máy hút mùi Kaff KF-70B {GIFT}", f"Máy hút mùi Kaff TL-9031 {GIFT}", "model differs"),
     ("vi", "Máy hút mùi Kaff KF - 700H", "Máy hút mùi Kaff KF700T", "differs"),
+    ("en", "Acme Strider Running Shoes UK 9", "Acme Strider Running Shoes UK 9.5", "differs"),
+    ("en", "Google Pixel 8 128GB", "Google Pixel 8a 128GB", "8a"),
+    ("en", "Acme Chicken Cat Food 400g", "Acme Chicken Dog Food 400g", "Cat, Dog"),
+    ("en", "Acme Pads with Wings 14 Pack", "Acme Pads without Wings 14 Pack", "without"),
+    ("en", "Acme Bio Laundry Liquid 1L", "Acme Non Bio Laundry Liquid 1L", "Non"),
+    ("en", "Acme Semi Skimmed Milk 1L", "Acme Skimmed Milk 1L", "Semi Skimmed, Skimmed"),
+    ("en", "Acme Banana Whey 1kg", "Acme Vanilla Whey 1kg", "Banana, Vanilla"),
+    ("en", "Acme Chocolate Bar 18g", "Acme Chocolate Bar 18g x 18", "quantity differs: 1, 18"),
+    ("en", "Acme Water 6 x 250 ml", "Acme Water 1.5 L, 6 Pack", "size differs"),
+    ("en", "Acme Dry Size 4 Nappies 44 Pack", "Acme Dry Size 5 Nappies 44 Pack", "4, 5"),
+    ("en", "Acme AF300 Air Fryer", "Silicone Liners for Acme AF300 Air Fryer", "one is an accessory"),
+    ("en", "Acme WM2828 Washing Machine", "Acme WM2828 Washing Machine Door Seal", "Door Seal"),
+    ("tr", "Acme VC420 Kablosuz Süpürge", "Acme VC420 Süpürge Uyumlu Hortum", "accessory: Hortum"),
+    ("vi", "Nồi cơm điện Acme CR-0631", "Lòng nồi dùng cho nồi cơm điện Acme CR-0631", "Lòng nồi"),
+    ("en", "N/A", "n/a", "a title is empty"),
 ]
 
 
@@ -156,6 +181,15 @@ def test_a_catalogue_gives_an_id_only_where_it_is_sure():
     assert [row["match"] for row in found] == [2, None, None, None, None]
     assert found[0]["runner_up"] == 1
     assert shelftag.match(rows[:1], against={})[0]["match"] is None
+
+
+def test_an_unmatched_row_is_told_of_the_likest_product_if_any():
+    catalogue = {1: "Acme Tomato Ketchup 460g", 2: "Acme Brown Sauce 700g", 3: "Bolt Steel Kettle"}
+    near, far = shelftag.match(
+        ["Acme Tomato Ketchup 700g", "Zenith Two Man Steel Pole Tent"], against=catalogue
+    )
+    assert (near["match"], near["runner_up"], near["reason"]) == (None, 1, "size differs: 700 g, 460 g")
+    assert (far["runner_up"], far["reason"]) == (None, "nothing like it in the catalogue")
 
 
 def test_a_row_that_fits_two_products_gets_neither():

@@ -60,6 +60,13 @@ def result_of(marked, records=RECORDS["en"]):
         ("vi", "Thùng sữa [SI:180ml]", None, None, 180, None),
         ("en", "Shampoo [SI:400ml] & Conditioner [SI:400ml]", None, None, 400, None),
         ("en", "[PR:Kettle] [SI:1.7 L]", None, None, 1700, None),
+        ("en", "Nappies Size [QU:4], [QU:44 Pack]", 44, None, None, None),
+        ("en", "Manga Vol. [QU:3]", None, None, None, None),
+        ("en", "Sponges, Pack Size: [QU:4]", 4, None, None, None),
+        ("en", "Sponges, Large Size, [QU:4]", 4, None, None, None),
+        ("en", "Squash [SI:260ml] Bottle x3", None, None, 260, None),
+        ("en", "Squash [SI:200ml] 10s", None, None, 200, None),
+        ("en", "Pastry 20 x30 cm [SI:500 g]", None, 500, None, 500),
     ],
 )
 def test_contents(lang, marked, quantity, weight, volume, total):

@@ -49,6 +49,17 @@ def _is_padded(one: Any, other: Any, a: NDArray, b: NDArray) -> bool:
 
 
 @njit(cache=True, inline="always")
+def _is_point_zero(ours: NDArray, i: int, a: NDArray, partners: NDArray, theirs: NDArray) -> bool:
+    """As "3.0" is "3", but not "3.1"."""
+    if not (
+        ours[i].glued and ours[i].length == 1 and a[ours[i].letter] == _ZERO and ours[i - 1].sort == NUMBER
+    ):
+        return False
+    after = partners[i - 1] + 1
+    return after > 0 and not (after < len(theirs) and theirs[after].glued and theirs[after].sort == NUMBER)
+
+
+@njit(cache=True, inline="always")
 def _are_initials(short: Any, a: NDArray, words: NDArray, first: int, b: NDArray) -> bool:
     """Whether a word spells the initials of a brand that starts at `first`."""
     if not 2 <= short.length <= min(4, len(words) - first) or words[first].role != BRAND:
@@ -99,6 +110,8 @@ def align(ours: NDArray, a: NDArray, theirs: NDArray, b: NDArray, found: NDArray
             if ours[i].meaning == theirs[j].meaning and ours[i].family != COLORS:
                 found[i], partners[i] = 1, j
                 break
+        if partners[i] < 0 and _is_point_zero(ours, i, a, partners, theirs):
+            found[i], partners[i] = 1, partners[i - 1]
     for i in range(len(ours)):
         one = ours[i]
         for j in range(len(theirs)):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shelftag.matching.candidates import nearest
-from shelftag.matching.clustering import TIE
+from shelftag.matching.clustering import are_tied
 from shelftag.matching.listings import Listing, Listings
 from shelftag.matching.matcher import Matcher
 from shelftag.matching.reasons import reasons
@@ -89,7 +89,8 @@ def _ranked(scorer: Scorer, pairs: NDArray) -> tuple[NDArray, NDArray]:
 def _torn(scorer: Scorer, pairs: NDArray, logits: NDArray) -> dict[int, int]:
     """The rows that fit a second, different product about as well as their best, each with that product."""
     best = np.searchsorted(pairs[:, 0], pairs[:, 0])
-    is_rival = (best != np.arange(len(pairs))) & (logits >= scorer.cut) & (logits > logits[best] - TIE)
+    is_rival = (best != np.arange(len(pairs))) & (logits[best] >= scorer.cut)
+    is_rival &= are_tied(logits, logits[best], scorer.cut)
     rivals = np.flatnonzero(is_rival)
     _, barred = scorer.score(np.column_stack([pairs[rivals, 1], pairs[best[rivals], 1]]))
     return dict(pairs[rivals[barred][::-1]].tolist())

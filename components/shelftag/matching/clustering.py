@@ -16,8 +16,7 @@ NEIGHBOURS = 7
 """Beside a listing itself. Few will do, since it also joins its neighbours' groups."""
 SAME_SHOP = 3.0
 """What the logit of two groups loses if one shop has a listing in both."""
-TIE = 2.0
-"""Two matches whose logits are this close are about as good."""
+_TIE, _NEAR_MISS = 2.0, 0.7
 _SPEAKERS = 12
 _SLACK = 1.0
 
@@ -59,6 +58,11 @@ def _distinct(pairs: NDArray, size: int) -> NDArray:
     return _pairs(keys[np.diff(keys, prepend=-1) > 0], size)
 
 
+def are_tied(logits: NDArray, best: NDArray, cut: float) -> NDArray[np.bool_]:
+    """Whether each is about as good as the best match. Chance may put one of two alike just under the cut."""
+    return logits > best - np.where(logits >= cut, _TIE, _NEAR_MISS)
+
+
 def cluster(scores: Scores, shops: csr_array | None) -> tuple[NDArray, NDArray]:
     """Each listing's group, named by its first listing, and the sum of its scores in that group.
 
@@ -68,8 +72,9 @@ def cluster(scores: Scores, shops: csr_array | None) -> tuple[NDArray, NDArray]:
     size, everything = len(listings), np.ones(len(listings), bool)
     edges = _distinct(nearest(listings, everything, everything, NEIGHBOURS + 1), size)
     logits, _ = scores.of(edges)
+    is_near = logits >= scorer.cut - _NEAR_MISS
+    scores.bar(_vague(listings, edges[is_near], logits[is_near], scores))
     edges, logits = edges[logits >= scorer.cut], logits[logits >= scorer.cut]
-    scores.bar(_vague(listings, edges, logits, scores))
     groups, speakers = _by_barcode(listings), _Speakers(listings)
     links = _distinct(groups[edges], size)
     while len(links):
@@ -97,7 +102,7 @@ def _vague(listings: Listings, edges: NDArray, logits: NDArray, scores: Scores) 
     # Only a match that says more can be the wrong one of two.
     says_more = np.diff(listings.bounds)[matches] > np.diff(listings.bounds)[titles]
     says_more |= listings.barcodes[matches] > listings.barcodes[titles]
-    is_close = logits > logits[np.searchsorted(titles, titles)] - TIE
+    is_close = are_tied(logits, logits[np.searchsorted(titles, titles)], scores.scorer.cut)
     titles, matches = titles[says_more & is_close], matches[says_more & is_close]
     best = matches[np.searchsorted(titles, titles)]
     titles, matches, best = (part[matches != best] for part in (titles, matches, best))

@@ -148,4 +148,4 @@ def _is_accessory(pairs: Comparison, uncoded: Flags) -> Flags:
     by_name = (pairs["own_accessories"] > 0) & (pairs["accessories"][:, ::-1] == 0)
     by_name &= has_fits | is_other_kind | (uncoded[:, None] & (is_the_product | (pairs["has_product"] == 0)))
     by_fit = has_fits & (pairs["own_fits"] == 0) & ~has_fits[:, ::-1] & is_other_kind
-    return by_name | by_fit
+    return by_name | by_fit | (pairs["fitted_thing"] > 0.5)

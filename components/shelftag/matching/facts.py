@@ -136,6 +136,13 @@ def _gap(one: Any, other: Any) -> float:
     return 0.0 if gap <= (0.002 if one.unit == other.unit else 0.045) else gap
 
 
+@njit(cache=True, inline="always")
+def _is_each_and_all(one: Any, other: Any, count: float) -> bool:
+    """As in "18 x 16 g" and "288 g, 18 sachets". Six bottles, though, may be of 250 ml or of 1.5 l."""
+    each, whole = min(one.value, other.value), max(one.value, other.value)
+    return one.family == CONTENT and count >= 10 and each < 100 and abs(each * count - whole) < 0.02 * whole
+
+
 @njit(cache=True)
 def compare_facts(facts: NDArray, bounds: NDArray, pairs: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     """For each pair and attribute: its state, the fact on each side that shows it, and their gap.
@@ -172,4 +179,8 @@ def compare_facts(facts: NDArray, bounds: NDArray, pairs: NDArray) -> tuple[NDAr
                     if is_shown:
                         states[pair, attribute], gaps[pair, attribute] = state, gap
                         shown[pair, attribute, 0], shown[pair, attribute, 1] = i, j
+        if states[pair, SIZE] == DIFFERS and states[pair, QUANTITY] == AGREES:
+            one, other = facts[shown[pair, SIZE, 0]], facts[shown[pair, SIZE, 1]]
+            if _is_each_and_all(one, other, facts[shown[pair, QUANTITY, 0]].value):
+                states[pair, SIZE], gaps[pair, SIZE] = AGREES, 0
     return states, shown, gaps

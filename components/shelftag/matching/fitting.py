@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from shelftag.errors import ShelftagError
 from shelftag.matching.comparison import Comparison
 from shelftag.matching.context import Context, sampled_keys, title_keys
+from shelftag.matching.differences import RULES
 from shelftag.matching.evidence import Evidence
 from shelftag.matching.learner import Folds, Learner, Part, blend, regress
 from shelftag.matching.listings import Listings
@@ -24,6 +25,7 @@ from shelftag.matching.model import RULINGS, Model, give_rarity, rarities, shipp
 FOLDS = 4
 ENOUGH = 100
 """With fewer pairs of either label, the shipped model is only adjusted."""
+_STRAY = 0.2
 
 
 def fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_]) -> Model:
@@ -55,12 +57,9 @@ def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], is_ample
     if is_ample:
         trees = partial(learner.trees, count=300, rate=0.04, products=products[pairs])
         parts = [trees, learner.linear, learner.network, *[lambda rows: base] * is_new]
-    # A rule stands until the labels go against it.
-    rulings = RULINGS * ~(evidence.certain & (labels[:, None] == (RULINGS < 0))).any(0)
-    ruled, held_out = (
-        evidence.certain @ rulings,
-        learner.held_out(parts, _folds(pairs, labels, len(listings))),
-    )
+    rulings = _rulings(evidence, labels, is_ample)
+    ruled = evidence.certain @ rulings
+    held_out = learner.held_out(parts, _folds(pairs, labels, len(listings)))
     is_free = ruled == 0 if len(set(labels[ruled == 0])) == 2 else np.ones(len(labels), bool)
     mix, bias = regress(held_out[is_free], labels[is_free], 1) if is_ample else (np.ones(1), 0.0)
     logits = held_out @ mix + bias + ruled
@@ -77,6 +76,20 @@ def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], is_ample
         model, is_ample, lambda: learner.held_out(parts, _split(_in_turn(labels))) @ mix + bias + ruled
     )
     return model
+
+
+def _rulings(evidence: Evidence, labels: NDArray[np.bool_], is_ample: bool) -> NDArray:
+    """A rule stands until the labels go against it. Few labels can't replace it, so a stray one doesn't."""
+    against = evidence.certain & (labels[:, None] == (RULINGS < 0))
+    is_lifted = against.sum(0) > (0 if is_ample else _STRAY * evidence.certain.sum(0))
+    for rule in () if is_ample else np.flatnonzero(is_lifted):
+        first = evidence.pairs.pairs[against[:, rule].argmax()]
+        left, right = (evidence.pairs.listings.items[place].title for place in first)
+        logging.getLogger(__name__).warning(
+            f"The rule on {list(RULES)[rule]} is lifted, since {against[:, rule].sum()} of your labels "
+            f"went against it, as for {left!r:.80} and {right!r:.80}."
+        )
+    return RULINGS * ~is_lifted
 
 
 def products_of(pairs: NDArray, labels: NDArray, titles: int) -> NDArray:

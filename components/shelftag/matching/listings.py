@@ -28,6 +28,8 @@ from shelftag.values.title_records import TitleRecords
 
 READ_CHARACTERS = 1000
 """The rest of a longer title is not compared, since the cost is the square of the length."""
+PLACEHOLDERS = frozenset({"", "n/a", "#n/a", "na", "nan", "null", "none", "unknown", "untitled", "tbd"})
+"""What exports write for a missing title or brand."""
 _CHUNK = 4096
 _AT_ONCE = 512
 """The results of this many titles stay in the processor's cache while they are read."""
@@ -42,10 +44,12 @@ class Listing(NamedTuple):
     @property
     def text(self) -> str:
         """What is compared: the title, with any brand at its start."""
+        if len(self.title) < 10 and self.title.lower() in PLACEHOLDERS:
+            return ""
         if not self.brand:
             return self.title[:READ_CHARACTERS]
         start, after = self.title[: len(self.brand)], self.title[len(self.brand) : len(self.brand) + 1]
-        is_named = not self.title or (plain(start) == plain(self.brand) and not after.isalpha())
+        is_named = plain(start) == plain(self.brand) and not after.isalpha()
         return (self.title if is_named else f"{self.brand} {self.title}")[:READ_CHARACTERS]
 
 

@@ -15,7 +15,7 @@ from shelftag.extraction.files import LoadedExtractor
 from shelftag.extraction.loading import shipped_names
 from shelftag.matching.barcodes import read_barcode
 from shelftag.matching.facts import ATTRIBUTES
-from shelftag.matching.listings import Listing, Listings, builder_of, read_listings
+from shelftag.matching.listings import PLACEHOLDERS, Listing, Listings, builder_of, read_listings
 from shelftag.matching.model import Model, shipped_model
 from shelftag.matching.reasons import reasons
 from shelftag.matching.scoring import Scorer, as_scores
@@ -26,19 +26,7 @@ from shelftag.text.folding import plain
 PAIR_COLUMNS = {"score": float, "same": bool, "reason": str}
 IGNORABLE = ATTRIBUTES[:-1]
 _SYNONYMS = {"colour": "color", "pack": "quantity", "count": "quantity", "quantities": "quantity"}
-_NO_BRAND = {
-    "oem",
-    "generic",
-    "no brand",
-    "unbranded",
-    "none",
-    "null",
-    "nan",
-    "n/a",
-    "-",
-    "markasiz",
-    "diger",
-}
+_NO_BRAND = PLACEHOLDERS | {"oem", "generic", "no brand", "unbranded", "-", "markasiz", "diger"}
 _LABELS = dict.fromkeys(
     ("1", "1.0", "true", "yes", "y", "same", "match", "evet", "dogru", "co", "dung"), True
 )

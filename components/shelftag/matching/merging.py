@@ -1,6 +1,6 @@
 """One record for a group, from those of its listings."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any
 
@@ -31,6 +31,14 @@ def merge(records: list[Record], ignore: Collection[str]) -> Record:
         elif key in varying:
             merged[key] = None
         else:
-            stated = [value for value in values[:_VOTERS] if value not in (None, [])]
-            merged[key] = max(stated, key=stated.count, default=first)
+            merged[key] = _commonest(values, first)
+    if merged["quantity"] and merged["total"]:
+        # A title that doesn't state the count may have taken one of them for all.
+        totals = [record["total"] for record in records if record["quantity"] == merged["quantity"]]
+        merged["total"] = _commonest(totals, None)
     return merged
+
+
+def _commonest(values: Sequence[Any], default: Any) -> Any:
+    stated = [value for value in values[:_VOTERS] if value not in (None, [])]
+    return max(stated, key=stated.count, default=default)

@@ -15,6 +15,7 @@ from shelftag.matching.senses import (
     SENSE_FEATURES,
     compare_meanings,
     describe_doubts,
+    describe_thing,
     describe_unlisted,
     may_be_short_brand,
 )
@@ -62,6 +63,15 @@ def _is_edition(words: NDArray, i: int, found: NDArray, in_code: int) -> bool:
     return follows_name or word.length > 5 or word.role in (w.MODEL, w.FITS)
 
 
+@njit(cache=True, inline="always")
+def _ends_their_model(words: NDArray, i: int, partners: NDArray, theirs: NDArray) -> bool:
+    """Beside "Pixel 8", the "a" of "Pixel 8a" is no unit."""
+    word = words[i]
+    if word.role != w.SIZE or word.length > 1 or not word.glued or word.sort == w.NUMBER:
+        return False
+    return words[i - 1].sort == w.NUMBER and partners[i - 1] >= 0 and theirs[partners[i - 1]].role == w.MODEL
+
+
 @kernel
 def _describe(
     ours: NDArray,
@@ -96,7 +106,9 @@ def _describe(
         is_accessory = word.sort == w.ACCESSORY and i - last_with > 4 and word.role != w.BRAND
         out.numbers += word.sort == w.NUMBER and not is_measure
         out.accessories += is_accessory
-        if level < 1 and _is_edition(ours, i, found, in_code):
+        if level < 1 and (
+            _is_edition(ours, i, found, in_code) or _ends_their_model(ours, i, partners, theirs)
+        ):
             out.editions += 1 - level
             clues.edition = i if level == 0 else clues.edition
         if level > 0 or is_slight:
@@ -177,8 +189,8 @@ def _compare(
         partners, their_partners, start = all_partners[start:middle], all_partners[middle:end], end
         align(ours, a, theirs, b, found, partners)
         align(theirs, b, ours, a, their_found, their_partners)
-        _credit_facts(ours, states[pair], found)
-        _credit_facts(theirs, states[pair], their_found)
+        _credit_facts(ours, partners, theirs, states[pair], found)
+        _credit_facts(theirs, their_partners, ours, states[pair], their_found)
         for side in range(2):
             out, clue = named[pair, side, 0], named_clues[pair, side, 0]
             _describe(ours, found, partners, theirs, their_found, out, clue)
@@ -189,14 +201,19 @@ def _compare(
             listed = compare_meanings(ours, found, theirs, their_found, out)
             clue.word = listed if listed >= 0 else variant if variant >= 0 else clue.word
             describe_unlisted(ours, found, out)
-            describe_doubts(ours, found, partners, theirs, out)
+            negation = describe_doubts(ours, found, partners, theirs, out)
+            clue.word = negation if clue.word < 0 else clue.word
+            thing = describe_thing(ours, found, theirs, out)
+            clue.accessory = thing if clue.accessory < 0 else clue.accessory
             out.short_brand = out.first_found == 0 and may_be_short_brand(ours, a, theirs, b)
             ours, a, found, theirs, b, their_found = theirs, b, their_found, ours, a, found
             partners = their_partners
 
 
 @njit(cache=True, inline="always")
-def _credit_facts(words: NDArray, states: NDArray, found: NDArray) -> None:
+def _credit_facts(
+    words: NDArray, partners: NDArray, theirs: NDArray, states: NDArray, found: NDArray
+) -> None:
     """ "1.5 l" is found in "1500ml", and "gray" in "grey"."""
     spelt_alike = 0
     for i in range(len(words)):
@@ -204,7 +221,7 @@ def _credit_facts(words: NDArray, states: NDArray, found: NDArray) -> None:
             spelt_alike |= 1 << words[i].role
     for i in range(len(words)):
         word = words[i]
-        if found[i] > 0 or not w.COLOR <= word.role <= w.AGE:
+        if found[i] > 0 or not w.COLOR <= word.role <= w.AGE or _ends_their_model(words, i, partners, theirs):
             continue
         # Where the titles agree as written, a further number or colour is the title's own. So is a shade.
         is_color = word.sort in (w.COLOR_WORD, w.SHADE)

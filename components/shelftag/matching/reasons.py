@@ -5,15 +5,20 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from shelftag.layers.kernels import first_rows
 from shelftag.matching import facts
 from shelftag.matching.differences import DIFFERENCES
 from shelftag.matching.overlap import CLUES
 from shelftag.matching.scoring import BY_BARCODE, BY_BLANK, BY_LABEL, Verdicts
+from shelftag.matching.words import ACCESSORY, EDITION, FLAVOUR, ORDINARY
 
 _WORD = re.compile(r"[^\s,;()\[\]/|]*")
+_BREAK = re.compile(r"[,;()\[\]/|]| - ")
 _UNSTATED = {"quantity": "1", "condition": "new"}
 _NAMES = {"color": "colour", "fits": "what it fits"}
 _QUOTED = {"model": "code", "wording": "word", "edition": "edition", "number": "number"}
+_NAMING, _MOST_WORDS = {ORDINARY, EDITION, ACCESSORY, FLAVOUR}, 3
+_EDITION, _WORDING = DIFFERENCES.index("edition"), DIFFERENCES.index("wording")
 _CLUE = {name: place for place, name in enumerate(CLUES)}
 
 
@@ -24,6 +29,10 @@ def reasons(verdicts: Verdicts, cut: float) -> list[str]:
     ranks = 2 * verdicts.evidence.certain[:, :count] + verdicts.evidence.rules[:, :count] * ~is_same[:, None]
     # Two kinds of thing are a surer reason than the guess that one goes with the other.
     ranks[:, 0] -= (ranks[:, 0] == 1) & (verdicts.evidence.pairs["rivals"] > 0).any(1)
+    # "Chocolate, Vanilla" says more than "none, Vanilla".
+    ranks[:, _EDITION] *= (verdicts.evidence.pairs["rivals"] == 0).any(1) | ~verdicts.evidence.rules[
+        :, _WORDING
+    ]
     first = np.where(ranks.any(1), ranks.argmax(1), -1)
     parts = (verdicts.decided.tolist(), is_same.tolist(), first.tolist())
     return list(map(_Explainer(verdicts).reason, range(len(first)), *parts))
@@ -51,6 +60,9 @@ class _Explainer:
         self.places, self.clues = as_given(pairs.pairs), as_given(clues)
         self.facts, self.states = as_given(pairs.shown.swapaxes(1, 2)), pairs.states.data
         self.shares = pairs["found"].mean(1).tolist()
+        self.found, words = pairs.found.data, listings.words
+        self.found_starts = as_given(first_rows(pairs.word_sizes.ravel()).reshape(-1, 2))
+        self.roles, self.sorts, self.meanings = (words[name].data for name in ("role", "sort", "meaning"))
         self.bounds, self.offsets = listings.bounds.data, listings.words["offset"].data
         self.span_starts, self.span_ends = listings.words["span_start"].data, listings.words["span_end"].data
 
@@ -67,8 +79,9 @@ class _Explainer:
             return f"{self._agreement(row)}, although {found}" if found else self._agreement(row)
         if found:
             return found
-        own = ", ".join(filter(None, self._both(row, "word")))
-        return f"{self.shares[row]:.0%} of the words in common" + (f"; only one has {own}" if own else "")
+        ours, theirs = self._both(row, "word")
+        own = f"; they differ in {ours}, {theirs}" if ours and theirs else f"; only one has {ours or theirs}"
+        return f"{self.shares[row]:.0%} of the words in common{own if ours or theirs else ''}"
 
     def _agreement(self, row: int) -> str:
         parts = [f"same model: {code}" for code in self._both(row, "shared_code") if code][:1]
@@ -109,5 +122,29 @@ class _Explainer:
         listing, place = self.places[row, side], self.clues[row, side, _CLUE[clue]]
         if place < 0:
             return ""
-        found = _WORD.match(self.listings.items[listing].text, self.offsets[self.bounds[listing] + place])
-        return found[0].rstrip(".:-") if found else ""
+        start, text = self.bounds[listing], self.listings.items[listing].text
+        first, last = self._phrase(row, side, place) if clue in ("word", "accessory") else (place, place)
+        quoted = [self.offsets[start + at] for at in (first, place, last)]
+        if _BREAK.search(text, quoted[0], quoted[2]):
+            quoted = quoted[1:2]
+        found = _WORD.match(text, quoted[-1])
+        return text[quoted[0] : found.end()].rstrip(".:-") if found else ""
+
+    def _phrase(self, row: int, side: int, place: int) -> tuple[int, int]:
+        """The first and last place of the name that a word is part of: "Door Seal", "giải khát"."""
+        listing, found = self.places[row, side], self.found_starts[row, side]
+        start, size = self.bounds[listing], self.bounds[listing + 1] - self.bounds[listing]
+        role, meaning = self.roles[start + place], self.meanings[start + place]
+
+        def belongs(at: int) -> bool:
+            if not 0 <= at < size or self.meanings[start + at] != meaning:
+                return False
+            is_own = self.found[found + at] == 0 and self.roles[start + at] == role
+            return bool(meaning) or (is_own and self.sorts[start + at] in _NAMING)
+
+        first = last = place
+        while last - first + 1 < _MOST_WORDS and belongs(first - 1):
+            first -= 1
+        while last - first + 1 < _MOST_WORDS and belongs(last + 1):
+            last += 1
+        return first, last

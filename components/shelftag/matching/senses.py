@@ -18,7 +18,7 @@ SENSE_FEATURES = (
     "unlisted_in_name", "unlisted_in_product", "own_letters", "own_suffixes", "own_after_plus", "own_with",
     "last_found", "product_start_found", "product_end_found", "first_code_found", "shared_code_rarity",
     "own_code_rarity", "product_place", "unsettled", "credited", "nearly", "twice", "negated",
-    "for_theirs", "own_decimals", "short_brand",
+    "for_theirs", "own_decimals", "short_brand", "fitted_thing", "own_start", "own_end",
 )  # fmt: skip
 _ZERO = key_of("0")
 
@@ -28,7 +28,8 @@ def _first_own(words: NDArray, found: NDArray, i: int) -> int:
     """Of the phrase that starts here, the first word that the other title lacks, or -1."""
     end = i
     while end < len(words) and words[end].meaning == words[i].meaning:
-        if found[end] == 0 and not (is_minor(words[end]) and _goes_on(words, i)):
+        is_slight = is_minor(words[end]) and words[end].sort != w.WITHOUT and _goes_on(words, i)
+        if found[end] == 0 and not is_slight:
             return end
         end += 1
     return -1
@@ -128,8 +129,9 @@ def describe_unlisted(ours: NDArray, found: NDArray, out: Any) -> None:
 
 
 @kernel
-def describe_doubts(ours: NDArray, found: NDArray, partners: NDArray, theirs: NDArray, out: Any) -> None:
-    """What may part two titles that have much the same words."""
+def describe_doubts(ours: NDArray, found: NDArray, partners: NDArray, theirs: NDArray, out: Any) -> int:
+    """What may part two titles that have much the same words. Gives an own "non" or "without", or -1."""
+    negation = -1
     for i in range(len(ours)):
         word, level = ours[i], found[i]
         ends_number = word.glued and ours[i - 1].sort == w.NUMBER
@@ -141,15 +143,58 @@ def describe_doubts(ours: NDArray, found: NDArray, partners: NDArray, theirs: ND
         earlier = _count(ours[:i], word.key)
         if earlier and level == 1 and not is_minor(word):
             out.twice += earlier >= _count(theirs, word.key)
-        if level > 0 or word.sort not in (w.WITHOUT, w.FOR):
+        if level > 0 or word.sort not in (w.WITHOUT, w.FOR, w.FOR_AFTER):
             continue
         # "No 5" is a number, and in Turkish "for" follows what it is about.
         following = partners[i + 1] if i + 1 < len(ours) else -1
         if word.sort == w.WITHOUT:
-            out.negated += following >= 0 and ours[i + 1].sort != w.NUMBER
+            if following >= 0 and ours[i + 1].sort != w.NUMBER:
+                out.negated, negation = out.negated + 1, i
         else:
             for j in (following, partners[i - 1] if i else -1):
                 out.for_theirs += j >= 0 and theirs[j].role in (w.BRAND, w.MODEL)
+    return negation
+
+
+@kernel
+def describe_thing(ours: NDArray, found: NDArray, theirs: NDArray, out: Any) -> int:
+    """Whether we sell a thing for the other title's product: "Liners for X", "X Uyumlu Hortum", "X Hinge".
+
+    Gives the thing's first word, or -1.
+    """
+    out.own_start, out.own_end = _own_run(ours, found), _own_run(ours[::-1], found[::-1])
+    i = _first_for(ours)
+    if i < 0 or _first_for(theirs) >= 0:
+        return -1
+    thing, own, first, is_named = 0, 0, -1, False
+    for k in range(len(ours)):
+        if (k < i) != (ours[i].sort == w.FOR):
+            is_named |= found[k] > 0 and (ours[k].code > 0 or ours[k].role in (w.BRAND, w.MODEL, w.FITS))
+        elif not is_minor(ours[k]):
+            is_repeated = _count(ours, ours[k].key) > _count(theirs, ours[k].key) > 0
+            thing, own = thing + 1, own + (found[k] == 0 or is_repeated)
+            first = k if first < 0 and found[k] == 0 else first
+    out.fitted_thing = is_named * own / max(thing, 1)
+    return first if out.fitted_thing > 0.5 else -1
+
+
+@njit(cache=True, inline="always")
+def _first_for(words: NDArray) -> int:
+    for i in range(len(words)):
+        if words[i].sort in (w.FOR, w.FOR_AFTER):
+            return i
+    return -1
+
+
+@njit(cache=True, inline="always")
+def _own_run(words: NDArray, found: NDArray) -> int:
+    """How many own words open the title, if they may all be a thing's name."""
+    for i in range(len(words)):
+        if found[i] > 0:
+            return i
+        if words[i].kind == m.HARMLESS or words[i].sort in (w.NUMBER, w.WITH, w.ADDING):
+            break
+    return 0
 
 
 @njit(cache=True, inline="always")

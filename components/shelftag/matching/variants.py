@@ -81,10 +81,11 @@ def _is_suffix(words: NDArray, found: NDArray, i: int) -> bool:
 
 @njit(cache=True, inline="always")
 def _is_repeat(ours: NDArray, partners: NDArray, i: int) -> bool:
-    """Whether a size is stated again as a count or an addition: "2 x 2 l", "450 ml + 450 ml"."""
-    for k in range(i):
-        is_extra = ours[k].role == w.QUANTITY or (ours[k].role == w.SIZE and ours[i].after_plus)
-        if is_extra and partners[k] == partners[i] and ours[i].role == w.SIZE:
+    """Whether a size is stated again as a count or an addition: "2 x 2 l", "36 g x 36", "450 ml + 450 ml"."""
+    role = ours[i].role
+    for k in range(i if role in (w.SIZE, w.QUANTITY) else 0):
+        is_extra = ours[k].role != role or (role == w.SIZE and ours[i].after_plus)
+        if is_extra and partners[k] == partners[i] and ours[k].role in (w.SIZE, w.QUANTITY):
             return True
     return False
 

@@ -13,8 +13,8 @@ from shelftag.text.folding import plain_words
 from shelftag.text.word_lists import word_list
 
 SORTS = (
-    "", "number", "edition", "accessory", "with", "adding", "without", "for", "filler", "color", "shade",
-    "condition", "flavour", "standard",
+    "", "number", "edition", "accessory", "with", "adding", "without", "for", "for_after", "filler", "color",
+    "shade", "condition", "flavour", "standard",
 )  # fmt: skip
 _VOWEL_MARKS = "\u0300\u0301\u0302\u0303\u0306\u0309\u031b\u0323"
 _SYLLABLE = re.compile(f"[^aeiouy]*((?:[aeiouy][{_VOWEL_MARKS}]*)+)[^aeiouy]*")

@@ -20,6 +20,8 @@ _TIMES_BEFORE = re.compile(rf"(?<![\d.,/-])(?<![^\W\dxX])(\d{{1,4}}){_JOINT.patt
 # Not the "x 30 cm" of "500 g x 30 cm".
 _TIMES_AFTER = re.compile(rf"{_JOINT.pattern}(\d{{1,4}})(?![.,]?\d| ?(?i:[cm]?m|m?l|k?g|oz|in)\b)")
 _PLUS_BEFORE, _PLUS_AFTER = re.compile(r"\d\w{0,4} ?\+ ?$"), re.compile(r" ?\+ ?\d")
+# "Bottle x3" and "200ml 10s".
+_UNTAGGED_COUNT = re.compile(r" (?:(?<!\d )x\d\d?|\d\d?'?s)(?![\w.,/'-])")
 # What may multiply a size or add to it.
 _SIGNS = frozenset("xX×*ｘ✕+;&")
 _NEARBY = 16
@@ -46,8 +48,7 @@ class Contents:
     ) -> None:
         """`sizes` are the single weights and volumes."""
         if counts:
-            # Washes and servings are no things in the pack.
-            counts = tuple([found for found in counts if found[2].detail != "use"])
+            counts = tuple([found for found in counts if self._is_count(text, found)])
             record["quantity"] = _quantity(text, counts)
         if not sizes:
             return
@@ -74,6 +75,14 @@ class Contents:
         if times and not (content.unit == "ml" and self._sorts[record["product"] or ""] == "vessel"):
             amount = content.amount if times == 1 else tidy(content.amount * times)
             record["total"] = {"amount": amount, "unit": content.unit}
+
+    def _is_count(self, text: str, found: Found) -> bool:
+        """Washes and servings are no things in the pack, and nor is the number of "Size 4"."""
+        start, end, reading = found
+        if not text[start:end].isdigit():
+            return reading.detail != "use"
+        before = fold(_words_in(text, start - _NEARBY, start)).rstrip(" .:")
+        return self._loads.ends(before) != "numbering" or not before[-1].isalpha()
 
     def _agreed(self, record: dict[str, Any], text: str, sizes: tuple[Found, ...]) -> tuple[Found, ...]:
         """Sets the weight and the volume that have no rival. Gives the first one's spans, metric first."""
@@ -112,6 +121,8 @@ class Contents:
             between = fold(text[end : last[0]][:200])
             if "&" in between or "+" in between or "and" in self._grammar.find(between):
                 return True
+        if _UNTAGGED_COUNT.search(text, 0, 300):
+            return True
         folded = text[:300].lower() if text.isascii() else fold(text[:300])
         if not self._may_be_part(folded):
             return False

@@ -45,6 +45,12 @@ class Words:
         phrases = (" ".join(words[:length]) for length in range(len(words), 0, -1))
         return next((self.keys[phrase] for phrase in phrases if phrase in self.keys), None)
 
+    def ends(self, folded: str) -> str | None:
+        """The key of the longest phrase that a folded text ends with."""
+        words = WORD.findall(folded)
+        phrases = (" ".join(words[start:]) for start in range(len(words)))
+        return next((self.keys[phrase] for phrase in phrases if phrase in self.keys), None)
+
     def find_loosely(self, folded: str) -> list[str]:
         """For a text known to hold such a phrase, where a wrong diacritic is a slip."""
         return self.find(folded) or ([] if folded.isascii() else self.find(strip_diacritics(folded)))
