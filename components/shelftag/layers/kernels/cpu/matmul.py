@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from shelftag.layers.kernels.cpu.simd import LANES, aligned, fma, load, maximum, padded, store, zeros_for
 
 _FEATURES = binding.get_host_cpu_features()
-# As many rows of sums as fit the registers.
-TILE = 6 if _FEATURES.get("avx512f") else 3
+# As many rows of sums as fit the registers beside a row of weights. A third would spill with AVX2 or NEON.
+TILE = 6 if _FEATURES.get("avx512f") else 2
 HAS_FAST_INT16 = bool(_FEATURES.get("avx2"))
 BLOCK = 24
 """Rows that share a pass over the weights: a multiple of TILE that stays in the first-level cache."""
@@ -90,13 +90,14 @@ def multiply(X: NDArray, strips: NDArray, out: NDArray) -> None:
             y0 = y1 = y2 = y3 = y4 = y5 = zeros_for(strips)
             for k in range(inputs):
                 w = load(strips, strip * inputs + k, 0)
-                y0, y1, y2 = fma(x0[k], w, y0), fma(x1[k], w, y1), fma(x2[k], w, y2)
+                y0, y1 = fma(x0[k], w, y0), fma(x1[k], w, y1)
                 if TILE == 6:
-                    y3, y4, y5 = fma(x3[k], w, y3), fma(x4[k], w, y4), fma(x5[k], w, y5)
+                    y2, y3 = fma(x2[k], w, y2), fma(x3[k], w, y3)
+                    y4, y5 = fma(x4[k], w, y4), fma(x5[k], w, y5)
             store(out, row, strip * LANES, y0)
             store(out, row + 1, strip * LANES, y1)
-            store(out, row + 2, strip * LANES, y2)
             if TILE == 6:
+                store(out, row + 2, strip * LANES, y2)
                 store(out, row + 3, strip * LANES, y3)
                 store(out, row + 4, strip * LANES, y4)
                 store(out, row + 5, strip * LANES, y5)
