@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from shelftag.errors import ShelftagError
 from shelftag.extraction.bulk import Pipeline
 from shelftag.matching.catalogue import look_up
@@ -12,7 +14,7 @@ from shelftag.matching.listings import Listing
 from shelftag.matching.matcher import Matcher, check_training, listing_of, read_label
 from shelftag.matching.prices import column_currency, read_prices
 from shelftag.pipes.result_pipe import collection_paused
-from shelftag.tables.cells import Row, as_text
+from shelftag.tables.cells import Row, as_json, as_text
 
 
 @collection_paused()
@@ -76,12 +78,14 @@ def group(
         stated = (as_text(row.get("currency")).strip() or usual for row in rows)
         prices = read_prices([row.get("price") for row in rows], stated, shops, matcher.lang, locale)
     grouping = Grouping(matcher, list(map(_listing, rows)), shops if any(shops) else None, prices)
-    # A group's rows share one record, and each result gets a copy of its own.
-    return [result | {"record": _copied(result["record"])} for result in grouping.results()]
+    return list(map(_unshared, grouping.results()))
 
 
-def _copied(record: Row) -> Row:
-    return {key: value.copy() if type(value) in (list, dict) else value for key, value in record.items()}
+def _unshared(result: Row) -> Row:
+    """A group's rows share one record, and each result gets a copy of its own."""
+    if result["group_size"] > 1:
+        result["record"] = orjson.loads(as_json(result["record"]))
+    return result
 
 
 def _many(items: Iterable[Any]) -> Iterable[Any]:

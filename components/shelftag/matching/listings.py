@@ -78,7 +78,10 @@ class Listings:
             columns = [getattr(part, name) for part in parts]
             if name.endswith("bounds"):
                 return _bounds(*map(np.diff, columns))
-            return list(chain(*columns)) if isinstance(columns[0], list) else np.concatenate(columns)
+            if isinstance(columns[0], list):
+                return list(chain(*columns))
+            # As plain bytes: NumPy would copy records one field at a time.
+            return np.concatenate([column.view(np.uint8) for column in columns]).view(columns[0].dtype)
 
         return cls(*(join(column.name) for column in fields(cls)[:-1]))
 
