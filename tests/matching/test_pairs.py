@@ -203,6 +203,12 @@ def test_an_unmatched_row_is_told_of_the_likest_product_if_any():
     assert (far["runner_up"], far["reason"]) == (None, "nothing like it in the catalogue")
 
 
+@pytest.mark.parametrize("variants", [("128GB", "256GB", "512GB"), ("Black", "White", "Blue", "Red")])
+def test_a_title_fits_the_variants_that_it_leaves_open_about_equally(variants):
+    scores = [row["score"] for row in shelftag.match(("Acme Tab 9", f"Acme Tab 9 {own}") for own in variants)]
+    assert max(scores) - min(scores) < 0.1
+
+
 def test_a_row_that_fits_two_products_gets_neither():
     title = "Sony WH-1000XM5 Wireless Headphones"
     (found,) = shelftag.match([title], against={"b": f"{title} Black", "s": f"{title} Silver"})

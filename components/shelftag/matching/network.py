@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from shelftag.layers.kernels.cpu.matmul import affine
 from shelftag.layers.kernels.cpu.simd import LANES, load, maximum, splat, store
 from shelftag.matching.comparison import Comparison
-from shelftag.matching.words import NUMBER, ROLES
+from shelftag.matching.words import COLOR_WORD, NUMBER, ROLES
 
 VIEWS = 10
 """A word's vector is the sum of this many rows. The last two know the word itself, and row 0 is zeros."""
@@ -69,7 +69,9 @@ def _word_rows(words: NDArray, bounds: NDArray, titles: NDArray, found: NDArray)
             )
             for view, shape in enumerate(shapes):
                 rows[at, view] = 1 + view * _VIEW_ROWS + 3 * shape + level
-            for view, key in ((-2, np.int64(word.meaning or word.key)), (-1, np.int64(word.family))):
+            # Else a title with no size would fit "256 GB" better than "128 GB", by chance.
+            name = 0 if word.sort in (NUMBER, COLOR_WORD) else np.int64(word.meaning or word.key)
+            for view, key in ((-2, name), (-1, np.int64(word.family))):
                 if key:
                     rows[at, view] = SHAPE_ROWS + (2 * key + (level > 0)) % (ROWS - SHAPE_ROWS)
             at += 1
