@@ -40,6 +40,10 @@ def certain(pairs: Comparison, rules: Flags) -> Flags:
     sure["color"] = ((pairs["rival_colors"] > 0) & (pairs["own_color"] > 0)).all(1)
     sure["same words"] = (pairs["unsettled"] + pairs["twice"] + pairs["rivals"] == 0).all(1)
     sure["model"] = True
+    sure["edition"] = _is_lettered_model(pairs)
+    # "400 ml + 400 ml"
+    sure["wording"] = ((pairs["repeats"] > 0) & (pairs["additions"] > 0)).any(1)
+    sure["wording"] &= (pairs["unsettled"] == 0).all(1)
     is_swap = (pairs["swapped_numbers"] > 0).all(1)
     sure["number"] = (is_swap | _is_half_size(pairs)) & (pairs["own_words"] == 0).all(1)
     sure["brand"] = ((pairs["first_found"] + pairs["short_brand"] == 0) & (pairs["own_words"] <= 3)).all(1)
@@ -119,6 +123,16 @@ def _is_multipack_of_one(pairs: Comparison) -> Flags:
     is_pack = (pairs.states[found, facts.SIZE] == facts.AGREES) | (count["value"] <= 12)
     is_unshared = (pairs["own_measures"] + pairs["repeats"])[np.flatnonzero(found), shown.argmax(1)] > 0
     found[found] = (count["value"] > 1) & (count["sure"] > 0.3) & is_pack & is_unshared
+    return found
+
+
+def _is_lettered_model(pairs: Comparison) -> Flags:
+    """Whether all that differs is a letter at the end of a short model name, as in "Pixel 8a"."""
+    places = pairs.clue("edition")
+    found = (places >= 0).any(1) & (pairs["unsettled"].sum(1) == 1)
+    firsts = pairs.listings.bounds[pairs.pairs[found, places[found].argmax(1)]]
+    words = pairs.listings.words[firsts + places[found].max(1)]
+    found[found] = words["glued"] & (words["length"] == 1)
     return found
 
 

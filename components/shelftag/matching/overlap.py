@@ -65,11 +65,18 @@ def _is_edition(words: NDArray, i: int, found: NDArray, in_code: int) -> bool:
 
 @njit(cache=True, inline="always")
 def _ends_their_model(words: NDArray, i: int, partners: NDArray, theirs: NDArray) -> bool:
-    """Beside "Pixel 8", the "a" of "Pixel 8a" is no unit."""
+    """Beside "Pixel 8", the "a" of "Pixel 8a" names another model, even if it looks like a unit."""
     word = words[i]
-    if word.role != w.SIZE or word.length > 1 or not word.glued or word.sort == w.NUMBER:
+    if word.length > 1 or not word.glued or word.sort == w.NUMBER or words[i - 1].sort != w.NUMBER:
         return False
-    return words[i - 1].sort == w.NUMBER and partners[i - 1] >= 0 and theirs[partners[i - 1]].role == w.MODEL
+    # After a longer number, a letter is often a colour's or a region's.
+    j, is_short = partners[i - 1], word.role == w.SIZE or words[i - 1].length <= 2
+    return (
+        is_short
+        and j >= 0
+        and theirs[j].role == w.MODEL
+        and not (j + 1 < len(theirs) and theirs[j + 1].glued)
+    )
 
 
 @kernel
