@@ -149,6 +149,12 @@ def test_common_words_make_no_match(lang, left, right):
     assert not found["same"], found
 
 
+@pytest.mark.parametrize(("name", "detail"), [("Google Pixel 5", "5G"), ("Acme Easy Fry 4", "4L")])
+def test_a_detail_with_the_model_number_in_it_is_no_other_edition(name, detail):
+    (found,) = shelftag.match([(f"{name} Black", f"{name} {detail} Black")])
+    assert found["score"] > 0.1 and "edition" not in found["reason"], found
+
+
 def test_repeating_a_word_outvotes_no_rule():
     pairs = [("Acme mug 300 ml", "Acme mug 500 ml" + f" {word}" * 240) for word in ("a", "x", "new", "for")]
     assert all(found["score"] < 0.1 for found in shelftag.match(pairs))

@@ -71,12 +71,10 @@ def _ends_their_model(words: NDArray, i: int, partners: NDArray, theirs: NDArray
         return False
     # After a longer number, a letter is often a colour's or a region's.
     j, is_short = partners[i - 1], word.role == w.SIZE or words[i - 1].length <= 2
-    return (
-        is_short
-        and j >= 0
-        and theirs[j].role == w.MODEL
-        and not (j + 1 < len(theirs) and theirs[j + 1].glued)
-    )
+    # In "Pixel 5 5G", only the first 5 follows the name.
+    if not is_short or j < 1 or i < 2 or partners[i - 2] != j - 1:
+        return False
+    return theirs[j].role == w.MODEL and not (j + 1 < len(theirs) and theirs[j + 1].glued)
 
 
 @kernel
