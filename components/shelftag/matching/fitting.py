@@ -81,8 +81,10 @@ def _fit(listings: Listings, pairs: NDArray, labels: NDArray[np.bool_], is_ample
 def _rulings(evidence: Evidence, labels: NDArray[np.bool_], is_ample: bool) -> NDArray:
     """A rule stands until the labels go against it. Few labels can't replace it, so a stray one doesn't."""
     against = evidence.certain & (labels[:, None] == (RULINGS < 0))
-    is_lifted = against.sum(0) > (0 if is_ample else _STRAY * evidence.certain.sum(0))
-    for rule in () if is_ample else np.flatnonzero(is_lifted):
+    if is_ample:
+        return RULINGS * ~against.any(0)
+    is_lifted = against.sum(0) > _STRAY * evidence.certain.sum(0)
+    for rule in np.flatnonzero(is_lifted):
         first = evidence.pairs.pairs[against[:, rule].argmax()]
         left, right = (evidence.pairs.listings.items[place].title for place in first)
         logging.getLogger(__name__).warning(

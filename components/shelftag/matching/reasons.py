@@ -25,14 +25,13 @@ _CLUE = {name: place for place, name in enumerate(CLUES)}
 def reasons(verdicts: Verdicts, cut: float) -> list[str]:
     """`cut` is the logit from which a pair is the same product."""
     is_same, count = verdicts.logits >= cut, len(DIFFERENCES)
+    rules, has_rivals = verdicts.evidence.rules, verdicts.evidence.pairs["rivals"] > 0
     # A doubtful difference explains only a pair that was rejected.
-    ranks = 2 * verdicts.evidence.certain[:, :count] + verdicts.evidence.rules[:, :count] * ~is_same[:, None]
+    ranks = 2 * verdicts.evidence.certain[:, :count] + rules[:, :count] * ~is_same[:, None]
     # Two kinds of thing are a surer reason than the guess that one goes with the other.
-    ranks[:, 0] -= (ranks[:, 0] == 1) & (verdicts.evidence.pairs["rivals"] > 0).any(1)
+    ranks[:, 0] -= (ranks[:, 0] == 1) & has_rivals.any(1)
     # "Chocolate, Vanilla" says more than "none, Vanilla".
-    ranks[:, _EDITION] *= (verdicts.evidence.pairs["rivals"] == 0).any(1) | ~verdicts.evidence.rules[
-        :, _WORDING
-    ]
+    ranks[has_rivals.all(1) & rules[:, _WORDING], _EDITION] = 0
     first = np.where(ranks.any(1), ranks.argmax(1), -1)
     parts = (verdicts.decided.tolist(), is_same.tolist(), first.tolist())
     return list(map(_Explainer(verdicts).reason, range(len(first)), *parts))

@@ -1,6 +1,7 @@
 """Looking up a span's words in a language's lists, whatever their case and diacritics."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from shelftag.text.folding import fold_words, strip_diacritics
@@ -42,14 +43,15 @@ class Words:
     def starts(self, folded: str) -> str | None:
         """The key of the phrase that a folded text begins with."""
         words = WORD.findall(folded)
-        phrases = (" ".join(words[:length]) for length in range(len(words), 0, -1))
-        return next((self.keys[phrase] for phrase in phrases if phrase in self.keys), None)
+        return self._first_key(words[:length] for length in range(len(words), 0, -1))
 
     def ends(self, folded: str) -> str | None:
         """The key of the longest phrase that a folded text ends with."""
         words = WORD.findall(folded)
-        phrases = (" ".join(words[start:]) for start in range(len(words)))
-        return next((self.keys[phrase] for phrase in phrases if phrase in self.keys), None)
+        return self._first_key(words[start:] for start in range(len(words)))
+
+    def _first_key(self, phrases: Iterable[list[str]]) -> str | None:
+        return next((self.keys[phrase] for phrase in map(" ".join, phrases) if phrase in self.keys), None)
 
     def find_loosely(self, folded: str) -> list[str]:
         """For a text known to hold such a phrase, where a wrong diacritic is a slip."""
